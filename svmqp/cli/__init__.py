@@ -1,0 +1,1 @@
+"""The `svmqp` command: parse, call, print."""

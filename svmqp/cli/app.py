@@ -1,0 +1,42 @@
+"""Gathers the commands, and turns their errors into one message and an exit code."""
+
+import functools
+import importlib
+import pkgutil
+from collections.abc import Callable
+from typing import Any
+
+import typer
+
+from svmqp.cli import commands
+from svmqp.cli.output import BAD_INPUT, CHECK_FAILED, print_json
+from svmqp.errors import InputError, SolveError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def main() -> None:
+    """A support vector machine textbook that runs and checks itself.
+
+    Exit codes: 0, fine; 1, a check failed; 2, bad input.
+    """
+
+
+def without_traceback(command: Callable[..., None]) -> Callable[..., None]:
+    @functools.wraps(command)
+    def guarded(**options: Any) -> None:
+        try:
+            command(**options)
+        except (InputError, SolveError, OSError) as error:
+            if options.get("as_json"):
+                print_json({"ok": False, "error": str(error)})
+            typer.echo(f"Error: {error}", err=True)
+            raise typer.Exit(CHECK_FAILED if isinstance(error, SolveError) else BAD_INPUT) from None
+
+    return guarded
+
+
+for found in pkgutil.iter_modules(commands.__path__):
+    module = importlib.import_module(f"{commands.__name__}.{found.name}")
+    app.command(found.name)(without_traceback(module.command))
