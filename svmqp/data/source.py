@@ -1,0 +1,59 @@
+"""From a path to bytes, and from bytes to text, within the size limits."""
+
+import gzip
+import re
+import zlib
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from svmqp.errors import InputError
+
+MAX_BYTES = 250_000_000
+MAX_CELLS = 60_000_000
+
+# A line number, counted from 1 as an editor or a spreadsheet shows it, and that line's cells.
+Record = tuple[int, list[str]]
+
+
+def check_bytes(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"{name} holds more than {MAX_BYTES / 1e6:g} MB, the limit. Save a sample of its rows."
+        )
+
+
+def check_cells(rows: int, columns: int, name: str) -> None:
+    if rows * columns > MAX_CELLS:
+        raise InputError(
+            f"{name} makes {rows:,} rows of {columns:,} columns, and the limit is {MAX_CELLS:,} cells. "
+            "Use fewer rows or columns."
+        )
+
+
+def read_bytes(path: Path) -> bytes:
+    """The file's content, unpacked if it is gzipped."""
+    try:
+        check_bytes(path.stat().st_size, path.name)
+        with path.open("rb") as file:
+            packed = file.peek(2).startswith(b"\x1f\x8b")
+            content = (gzip.GzipFile(fileobj=file) if packed else file).read(MAX_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path.name} is a damaged gzip file ({error}). Fetch or pack it again.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the file's name and folder.") from None
+    check_bytes(len(content), path.name)
+    return content
+
+
+def decode(content: bytes, name: str, encoding: str | None = None) -> str:
+    """The text, with every kind of line end as a newline."""
+    encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    # Tables are not prose, so no amount of punctuation should count against an encoding.
+    match = from_bytes(content, cp_isolation=encodings, threshold=100, preemptive_behaviour=False).best()
+    if match is None or len(re.findall("[\x00-\x08]", str(match)[:2000])) > 8:
+        raise InputError(
+            f"{name} is not {encoding or 'UTF-8, UTF-16 or Windows-1252'} text, nor an xlsx workbook. "
+            'Save it as "CSV UTF-8" or as xlsx.'
+        )
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,69 @@
+"""The cells of an Excel workbook, as text."""
+
+import datetime
+import io
+import warnings
+import zipfile
+from typing import Any
+
+from svmqp.data.source import Record, check_bytes, check_cells
+from svmqp.data.words import is_figures, key, listing
+from svmqp.errors import InputError
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
+
+
+def read_sheet(content: bytes, name: str, sheet: str | None) -> tuple[list[Record], str]:
+    """The rows of the named sheet, or else of the first that holds numbers, and the name of the format."""
+    sheets = _sheets(content, name)
+    if sheet is None:
+        numeric = (title for title, records in sheets.items() if _holds_numbers(records))
+        title = next(numeric, None) or max(sheets, key=lambda title: len(sheets[title]), default="")
+    else:
+        title = next((title for title in sheets if key(title) == key(sheet)), "")
+        if not title:
+            raise InputError(f"{name} has no sheet {sheet!r} with cells in it. It has: {listing(sheets)}.")
+    return sheets.get(title, []), "xlsx" if len(sheets) < 2 else f"xlsx, sheet {title!r} of {len(sheets)}"
+
+
+def _holds_numbers(records: list[Record]) -> bool:
+    rows = [cells for _, cells in records[:200]]
+    return 2 * sum(len(cells) > 1 and any(map(is_figures, cells)) for cells in rows) > len(rows)
+
+
+def _sheets(content: bytes, name: str) -> dict[str, list[Record]]:
+    import openpyxl
+
+    try:
+        check_bytes(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()), name)
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no data
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+            return {sheet.title: records for sheet in visible if (records := _records(sheet, name))}
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
+        raise InputError(
+            f"{name} is not a readable xlsx workbook ({error}). Unpack it, or save it again as xlsx or CSV."
+        ) from None
+
+
+def _records(sheet: Any, name: str) -> list[Record]:
+    # The stored dimensions are often wrong, and pandas would fill the whole rectangle before we could refuse.
+    sheet.reset_dimensions()
+    records, cells_seen = [], 0
+    for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+        cells_seen += len(values) + 1
+        check_cells(line, cells_seen // line, name)
+        cells = [_text(value) for value in values]
+        if any(cells):
+            records.append((line, cells))
+    return records
+
+
+def _text(value: object) -> str:
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return "" if value is None else str(value).strip()
