@@ -1,0 +1,1 @@
+"""Derive a dual from its primal, and check somebody's derivation line by line."""
