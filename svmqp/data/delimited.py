@@ -61,7 +61,7 @@ class _Trial:
 
     @classmethod
     def of(cls, sample: list[str], separator: str) -> "_Trial":
-        rows = []
+        rows: list[list[str]] = []
         for line in sample:
             with suppress(csv.Error):
                 line = " ".join(line.split()) if separator == SPACES else line
@@ -92,5 +92,5 @@ def _separator(sample: list[str], expected: Collection[str]) -> str:
     if best.separator == "\t":  # doubled tabs that line the columns up are not empty cells
         aligned = spaces.width == best.width and spaces.regular > best.regular
         return SPACES if aligned else "\t"
-    commas_are_decimal = spaces.numbers > 2 * best.numbers and spaces.regular >= best.regular
+    commas_are_decimal = spaces.numbers > best.numbers and spaces.regular >= best.regular
     return SPACES if best.separator == "," and commas_are_decimal else best.separator

@@ -5,7 +5,7 @@ import re
 import zlib
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from svmqp.errors import InputError
 
@@ -48,12 +48,16 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(content: bytes, name: str, encoding: str | None = None) -> str:
     """The text, with every kind of line end as a newline."""
-    encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    # Tables are not prose, so no amount of punctuation should count against an encoding.
-    match = from_bytes(content, cp_isolation=encodings, threshold=100, preemptive_behaviour=False).best()
-    if match is None or len(re.findall("[\x00-\x08]", str(match)[:2000])) > 8:
-        raise InputError(
-            f"{name} is not {encoding or 'UTF-8, UTF-16 or Windows-1252'} text, nor an xlsx workbook. "
-            'Save it as "CSV UTF-8" or as xlsx.'
+    if not content.strip(b"\xef\xbb\xbf\xff\xfe"):
+        raise InputError(f"{name} is empty. Save or export it again.")
+    try:
+        text = (
+            content.decode(encoding)
+            if encoding
+            else UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
         )
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    except (LookupError, UnicodeError) as error:
+        raise InputError(f"Cannot read {name} as {encoding}: {error}. Name another encoding.") from None
+    if len(re.findall("[\x00-\x08]", text[:2000])) > 8:
+        raise InputError(f'{name} is neither text nor an xlsx workbook. Save it as "CSV UTF-8" or as xlsx.')
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,89 @@
+"""What a user may say about a file, and finding the columns that they name."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from svmqp.data.words import key, listing
+from svmqp.errors import InputError
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which columns and rows of a file to use. Each field is the command-line option of the same name.
+
+    A column is given by its name or by its number from 1. An entry of `features`, `drop` or `categories` may
+    also be a list like "age,3,5-8".
+
+    Attributes
+    ----------
+    target
+        The column to predict. By default the last.
+    features, drop
+        The columns to learn from, or those not to. By default all that hold numbers or categories.
+    categories
+        Columns to one-hot encode even if they hold numbers.
+    query
+        For ranking, the column that says which rows are compared with each other.
+    classes
+        Keep only the rows with these labels.
+    positive
+        The class that is +1, against all the others.
+    rows, queries
+        Keep only the first so many.
+    match_case
+        Keep labels and categories apart that differ only in case or spaces.
+    header, sheet, encoding
+        As for `read_table`.
+    """
+
+    target: str | None = None
+    features: Sequence[str] = ()
+    drop: Sequence[str] = ()
+    categories: Sequence[str] = ()
+    query: str | None = None
+    classes: Sequence[str] = ()
+    positive: str | None = None
+    rows: int | None = None
+    queries: int | None = None
+    match_case: bool = False
+    header: bool | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+
+
+def by_name(wanted: str, columns: Sequence[str]) -> str | None:
+    """The column with that name, or else the only one that differs from it just in case and spaces."""
+    if wanted in columns:
+        return wanted
+    folded = key(wanted)
+    alike = [column for column in columns if key(column) == folded]
+    return alike[0] if len(alike) == 1 else None
+
+
+def find_column(wanted: str, columns: Sequence[str], file: str) -> str:
+    if (found := by_name(wanted, columns)) is not None:
+        return found
+    if re.fullmatch(r"\s*\d{1,9}\s*", wanted) and 1 <= int(wanted) <= len(columns):
+        return columns[int(wanted) - 1]
+    close = difflib.get_close_matches(wanted, columns[:5000], n=1)
+    raise InputError(
+        f"{file} has no column {wanted!r}. {f'Did you mean {close[0]!r}? ' if close else ''}"
+        f"Give a number from 1 to {len(columns):,}, or one of: {listing(columns, most=20)}."
+    )
+
+
+def find_columns(entries: Sequence[str], columns: Sequence[str], file: str) -> list[str]:
+    """
+    >>> find_columns(["D", "1-2"], ["a", "b", "c", "d"], "letters.csv")
+    ['d', 'a', 'b']
+    """
+    found: list[str] = []
+    for entry in [entries] if isinstance(entries, str) else entries:
+        for part in [entry] if by_name(entry, columns) else entry.split(","):
+            span = None if by_name(part, columns) else re.fullmatch(r"\s*(\d+)-(\d+)\s*", part)
+            ends = span.groups() if span else [part]
+            positions = [columns.index(find_column(end, columns, file)) for end in ends]
+            found += columns[min(positions) : max(positions) + 1]
+    return list(dict.fromkeys(found))
