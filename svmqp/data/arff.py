@@ -32,8 +32,13 @@ def read_arff(text: str, name: str) -> tuple[list[str], set[int], list[Record]]:
             if attribute[2].startswith("{"):
                 nominal[len(names)] = _unquote(_cells(attribute[2].strip("{}"))[0])
             names.append(_unquote(attribute[1]))
-        if line.lower().startswith(("@attribute", "@end")) and not attribute:
+        if line.lower().startswith("@attribute") and not attribute:
             raise InputError(f"{name}, line {number}: expected '@attribute NAME TYPE', not {line[:60]!r}.")
+
+    if not names:
+        raise InputError(
+            f"{name} declares no columns. Put a line '@attribute NAME TYPE' for each above @data."
+        )
 
     defaults = [nominal.get(position, "0") for position in range(len(names))]
     records: list[Record] = []

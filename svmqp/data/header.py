@@ -77,8 +77,8 @@ class _Top:
         return any(cell in self.below(row, column) for column, cell in words)
 
     def is_remark(self, row: int) -> bool:
-        """Whether the row is like "# made on Monday" or "Rows:, 150"."""
-        return bool(re.fullmatch(r"#.*|.*:", self.cell(row, 0), re.DOTALL))
+        """Whether the row is like "# made on Monday" or "Rows:, 150", and not like Excel's "#DIV/0!"."""
+        return bool(re.fullmatch(r"#(?!N/A|[A-Z/0]+[!?]$).*|.*:", self.cell(row, 0), re.DOTALL))
 
     def is_title(self, row: int) -> bool:
         if row + 1 == len(self.records):

@@ -5,6 +5,7 @@ from collections import Counter
 from enum import Enum
 
 import numpy as np
+import pandas as pd
 
 from svmqp.data.numbers import Numbers, is_gap, is_number
 from svmqp.data.words import is_missing, key
@@ -21,7 +22,7 @@ _DATE = re.compile(rf"({_DAY})([ t]{_TIME})?|{_TIME}", re.IGNORECASE)
 _WITH_UNIT = re.compile(r"[-+]?[$€£] ?[-\d.,]+|[-+]?[\d.,]+( ?[%$€£]| \D{1,6})|[-+]?\d+[.,]\d+\D{1,6}")
 _IDENTIFIER = re.compile(r"(?i:id|unnamed: 0|.*[_ .]id|id[_ ].*)|.*[a-z]I[Dd]")
 _COUNTER = re.compile(r"(?i:#|no\.?|nr\.?|lp\.?|index|idx|row|rownames|obs|case|sample)")
-_COORDINATE = re.compile(r"[xt]|[xX]_?\d+")
+_COORDINATE = re.compile(r"[xyt]|[xX]_?\d+")
 
 
 class Kind(Enum):
@@ -69,17 +70,20 @@ def kind_of(numbers: Numbers, column: str) -> Kind:
         return Kind.EMPTY
     if key(column) in {"date", "datetime", "timestamp"}:
         return Kind.DATES
-    unheaded = table.has_header and column == "column 1"
-    return Kind.ROW_NUMBERS if _identifies_rows(column, values, unheaded) else Kind.NUMBERS
+    return Kind.ROW_NUMBERS if _identifies_rows(numbers, column) else Kind.NUMBERS
 
 
-def _identifies_rows(column: str, values: np.ndarray | None, unheaded: bool) -> bool:
-    if _IDENTIFIER.fullmatch(column):
-        return values is None or not (values % 1 > 0).any()
-    if values is None or (values % 1 != 0).any():
+def _identifies_rows(numbers: Numbers, column: str) -> bool:
+    values = numbers.plain(column)
+    if values is None:  # a gap or a slip must not turn row numbers into a feature
+        values = pd.to_numeric(numbers.table.cells[column], errors="coerce").to_numpy(dtype=float)
+    rows, values = len(values), values[np.isfinite(values)]
+    if 2 * len(values) < rows or (values != np.round(values)).any():
         return False
-    if unheaded or _COUNTER.fullmatch(column):
+    if _IDENTIFIER.fullmatch(column):
+        return True
+    if _COUNTER.fullmatch(column) or (numbers.table.has_header and column == "column 1"):
         return len(np.unique(values)) == len(values)
     # In a short example, or under a name like x, the values 1, 2, 3, ... are more likely to be meant.
-    in_order = values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-    return in_order and len(values) >= 10 and not _COORDINATE.fullmatch(column)
+    in_order = values[0] in (0, 1) and (values[1:] > values[:-1]).all() and values[-1] - values[0] < rows
+    return bool(in_order) and rows >= 10 and not _COORDINATE.fullmatch(column)

@@ -34,6 +34,9 @@ def assign_roles(
         target = others[-1] if labelled else None
     else:
         target = others[-1] if others else None
+        kind = kind_of(numbers, target) if target and numbers.table.has_header else None
+        if kind in (Kind.ROW_NUMBERS, Kind.DATES):
+            raise InputError(f"In {name}, the last column, {target!r}, {kind.value}. Name the --target.")
     if target in asked:
         raise InputError(
             f"In {name}, {named(target)} is the target, so it cannot be a feature. See --target."
@@ -49,6 +52,8 @@ def assign_roles(
     left_out = [
         f"{named(column)}, which {kind.value}" for column, kind in kinds.items() if column not in useful
     ]
+    if not useful and len(numbers.table.cells) == 1:
+        raise InputError(f"{name} has one line of words and no rows of data. Save or export it again.")
     if not useful:
         reasons = f" Left out: {'; '.join(left_out)}." if left_out else ""
         raise InputError(

@@ -54,9 +54,10 @@ def test_a_stray_word_is_named(read, word, line):
         read("\n".join(rows))
 
 
-def test_a_stray_word_in_the_first_row_is_no_header(read):
-    with pytest.raises(InputError, match="line 1, column 1: 'abc'"):
-        read("abc,1,a\n2,5,b\n3,2,a\n")
+@pytest.mark.parametrize("word", ["abc", "#DIV/0!"])
+def test_a_stray_word_in_the_first_row_is_no_header_or_remark(read, word):
+    with pytest.raises(InputError, match=f"line 1, column 1: '{word}'"):
+        read(f"{word},1,a\n2,5,b\n3,2,a\n")
 
 
 def test_text_is_one_hot_and_numbers_can_be(read):
@@ -90,6 +91,17 @@ def test_useless_columns_are_left_out_with_a_notice(read):
 def test_a_coordinate_that_counts_up_is_kept(read, header, features):
     rows = "".join(f"{i},{f'{i % 3},' * (features - 1)}{i * i}\n" for i in range(1, 31))
     assert read(f"{header}\n{rows}", "regression").X.shape == (30, features)
+
+
+@pytest.mark.parametrize("name", ["No", "animal"])
+def test_row_numbers_with_a_gap_are_still_left_out(read, name):
+    rows = "".join(f"{'' if i == 5 else i},{i % 3},{i // 7}\n" for i in range(1, 13))
+    assert read(f"{name},x,y\n{rows}").X.shape == (12, 1)
+
+
+def test_row_numbers_are_no_target_by_default(read):
+    with pytest.raises(InputError, match="last column, 'id', numbers or identifies the rows"):
+        read("y,x,id\n5,1,1\n7,3,2\n", "regression")
 
 
 def test_rows_with_missing_cells_are_named(read):

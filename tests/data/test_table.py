@@ -58,7 +58,8 @@ FORMS = {
     "quoted": written('","').replace("\n", '"\n"').join('""')[:-2],
     "xlsx": workbook(Notes=[["Read me"], ["Fruit"]], Data=[["Fruit"], [], HEADER, *ROWS]),
     "ARFF": "% fruit\n@RELATION f\n@attribute 'Größe' real\n@attribute mass numeric\n"
-    "@attribute kind {süß, sour}\n@data\n1.5, 20,'süß'\n% a remark\n{0 -2.25, 1 30, 2 \"sour\"}\n{0 3,1 45}\n",
+    "@attribute kind {süß, sour}\n@data\n1.5, 20,'süß'\n% a remark\n"
+    '{0 -2.25, 1 30, 2 "sour"}\n{0 3,1 45}\n',
 }
 
 
@@ -145,6 +146,7 @@ def test_another_encoding_can_be_named(saved):
         ("x,y\n1,2\n3,4,5\n6,7\n", "line 3: 3 cells"),
         ("1,2\n3,4,5\n6,7\n", "line 2: 3 cells"),
         ('x,y\n1,"a\n2,b\n', "line 2.*quotation"),
+        ("@relation r\n@data\n{}\n", "declares no columns"),
         (bytes(range(256)), "neither text"),
         (b"PK\x03\x04broken", "not a readable xlsx"),
         (gzip.compress(b"1,2\n" * 99)[:-9], "damaged gzip"),
