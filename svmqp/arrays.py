@@ -1,0 +1,67 @@
+"""Arrays hold floats or, for exact answers, fractions. The same mathematics runs on both."""
+
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Matrix: TypeAlias = Any  # rows of data: an Array, or SciPy CSR when wide and sparse
+Number: TypeAlias = Any  # a float or a Fraction
+
+EPSILON = float(np.finfo(float).eps)
+
+
+def is_exact(values: Matrix) -> bool:
+    return bool(values.dtype == object)
+
+
+def is_sparse(values: Any) -> bool:
+    return hasattr(values, "tocsr")  # asking SciPy would mean importing it
+
+
+def dense(values: Matrix) -> Array:
+    return values.toarray() if is_sparse(values) else values
+
+
+def fraction(value: Number) -> Fraction:
+    """The number that was meant: a typed 0.1 is 1/10, and a computed 1 / 3 is 1/3.
+
+    >>> fraction(0.1), fraction(1 / 3)
+    (Fraction(1, 10), Fraction(1, 3))
+    """
+    value = value.item() if isinstance(value, np.generic) else value
+    if not isinstance(value, float):
+        return Fraction(value)
+    if float(f"{value:.12g}") != value:  # too many digits to have been typed
+        simple = Fraction(value).limit_denominator(10**6)
+        if float(simple) == value:
+            return simple
+    return Fraction(repr(value))
+
+
+def fractions(values: Any) -> Any:
+    """`fraction` of every entry."""
+    return np.frompyfunc(fraction, 1, 1)(dense(values))
+
+
+def like(values: Matrix, number: Number) -> Number:
+    """The number as a fraction if `values` holds fractions, and as a float otherwise."""
+    return fraction(number) if is_exact(values) else float(number)
+
+
+def positive_part(values: Array) -> Array:
+    """max(0, v), with a zero of the same type as v."""
+    return np.where(values > 0, values, values - values)
+
+
+def squared_norms(X: Matrix) -> Array:
+    return np.asarray(X.multiply(X).sum(axis=1)).ravel() if is_sparse(X) else np.einsum("ij,ij->i", X, X)
+
+
+def sums_by(rows: Array, values: Array, length: int) -> Array:
+    """For each row number below `length`, the sum of the values that belong to it."""
+    sums = np.full(length, like(values, 0))
+    np.add.at(sums, rows, values)
+    return sums

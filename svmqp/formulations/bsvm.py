@@ -1,0 +1,104 @@
+"""BSVM, the bound-constrained SVM: penalise b too, and the dual loses its equality (Hsu and Lin, 2002).
+
+Primal      minimise ½‖w‖² + ½b² + C Σ ξᵢ   subject to   yᵢ f(xᵢ) ≥ 1 − ξᵢ,  ξᵢ ≥ 0
+
+Lagrangian  ∂L/∂w = 0   gives  w = Σ αᵢyᵢΦ(xᵢ)
+            ∂L/∂b = 0   gives  b = Σ αᵢyᵢ
+            ∂L/∂ξᵢ = 0  gives  μᵢ = C − αᵢ
+
+Dual        maximise Σ αᵢ − ½ ΣΣ αᵢαⱼyᵢyⱼ (K(xᵢ, xⱼ) + 1)   subject to   0 ≤ αᵢ ≤ C
+
+So a solver can change one α at a time, and b is unique. The price is that the answer depends on the origin.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from svmqp import inputs
+from svmqp.arrays import Number, positive_part
+from svmqp.box_qp import BoxQP, Hessian
+from svmqp.formulations.tasks import Classification
+from svmqp.kkt import (
+    KKT,
+    Interval,
+    Point,
+    Side,
+    complementary_slackness,
+    primal_feasibility,
+    slack_conditions,
+    stationarity,
+)
+
+if TYPE_CHECKING:
+    import cvxpy
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BSVM(Classification):
+    """A soft margin whose objective also has ½b².
+
+    Examples
+    --------
+    >>> import svmqp
+    >>> solution = svmqp.solve(BSVM([[0], [2]], [-1, 1], C=10))
+    >>> print(solution.w.round(6), round(solution.b, 6), round(solution.objective, 6))
+    [1.] -1.0 1.0
+    """
+
+    C: Number = 1.0
+
+    name = "bsvm"
+    shift_invariant = False
+
+    def check_inputs(self) -> dict[str, Any]:
+        return super().check_inputs() | {"C": inputs.positive("C", self.C)}
+
+    def primal(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        Phi, y, C = self.space.features, self.y, self.C
+        w = cp.Variable(Phi.shape[1], name="w")
+        b = cp.Variable(name="b")
+        xi = cp.Variable(self.m, name="xi")
+        return cp.Problem(
+            cp.Minimize(cp.sum_squares(w) / 2 + cp.square(b) / 2 + C * cp.sum(xi)),
+            [cp.multiply(y, Phi @ w + b) >= 1 - xi, xi >= 0],
+        )
+
+    def dual(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        y, C = self.y, self.C
+        alpha = cp.Variable(self.m, name="alpha")
+        w_squared = self.space.squared_norm(cp.multiply(alpha, y))
+        return cp.Problem(
+            cp.Maximize(cp.sum(alpha) - w_squared / 2 - cp.square(y @ alpha) / 2),
+            [alpha >= 0, alpha <= C],
+        )
+
+    def best_offsets(self, at: Point) -> dict[str, Interval]:
+        return {"b": Interval.only(at.alpha @ self.y)}
+
+    def kkt(self, at: Point) -> KKT:
+        alpha, y, C = at.alpha, self.y, self.C
+        room = y * (at.scores + at.b) - 1
+        xi = positive_part(-room)
+        return KKT(
+            primal=at.w_squared / 2 + at.b**2 / 2 + C * xi.sum(),
+            dual=alpha.sum() - at.cKc / 2 - (alpha @ y) ** 2 / 2,
+            sides=[Side(alpha, C, room, xi)],
+            claims=[
+                stationarity("b = Σ αᵢyᵢ", at.b - alpha @ y),
+                primal_feasibility("yᵢf(xᵢ) ≥ 1 − ξᵢ", room + xi, by_construction=True),
+                *slack_conditions(alpha, C, xi),
+                complementary_slackness("αᵢ [yᵢf(xᵢ) − 1 + ξᵢ] = 0", alpha, room + xi),
+            ],
+            alpha_unit=1.0,  # a multiplier moves b by its own size
+        )
+
+    def box_qp(self) -> BoxQP:
+        """With z = yα: minimise ½ zᵀ(K + 1)z − yᵀz."""
+        Q = Hessian(self.space, np.arange(self.m), constant=1)
+        return BoxQP(Q, p=-self.y, signs=self.y, caps=np.full(self.m, self.C))

@@ -1,0 +1,103 @@
+"""The hard margin: the widest band that separates two classes (Horzyk, "SVM Support Vector Machines").
+
+With f(x) = wᵀΦ(x) + b, scale (w, b) so that the closest points have y f = 1. The band is then 2/‖w‖ wide.
+
+Primal      minimise ½‖w‖²   subject to   yᵢ f(xᵢ) ≥ 1
+
+Lagrangian  L = ½‖w‖² − Σ αᵢ [yᵢ f(xᵢ) − 1],   αᵢ ≥ 0
+
+            ∂L/∂w = 0  gives  w = Σ αᵢyᵢΦ(xᵢ)
+            ∂L/∂b = 0  gives  Σ αᵢyᵢ = 0
+
+Dual        maximise Σ αᵢ − ½ ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ)   subject to   αᵢ ≥ 0,  Σ αᵢyᵢ = 0
+
+If the classes' convex hulls meet, the primal is infeasible and the dual is unbounded.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmqp.box_qp import BoxQP, Hessian
+from svmqp.formulations.separability import require_separable
+from svmqp.formulations.tasks import Classification
+from svmqp.kkt import (
+    KKT,
+    Interval,
+    Point,
+    Side,
+    complementary_slackness,
+    dual_feasibility,
+    primal_feasibility,
+    stationarity,
+)
+
+if TYPE_CHECKING:
+    import cvxpy
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class HardMargin(Classification):
+    """The widest margin that no point enters.
+
+    Examples
+    --------
+    >>> import svmqp
+    >>> solution = svmqp.solve(HardMargin([[3, 3], [4, 3], [1, 1]], ["yes", "yes", "no"]))
+    >>> print(solution.w, solution.b, solution.support)
+    [0.5 0.5] -2.0 [0 2]
+    """
+
+    name = "hard-margin"
+
+    def primal(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        Phi, y = self.space.features, self.y
+        w = cp.Variable(Phi.shape[1], name="w")
+        b = cp.Variable(name="b")
+        return cp.Problem(
+            cp.Minimize(cp.sum_squares(w) / 2),
+            [cp.multiply(y, Phi @ w + b) >= 1],
+        )
+
+    def dual(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        y = self.y
+        alpha = cp.Variable(self.m, name="alpha")
+        return cp.Problem(
+            cp.Maximize(cp.sum(alpha) - self.space.squared_norm(cp.multiply(alpha, y)) / 2),
+            [alpha >= 0, y @ alpha == 0],
+        )
+
+    def best_offsets(self, at: Point) -> dict[str, Interval]:
+        # The closest point of each class gives b = y − wᵀΦ(x). At the optimum the two agree.
+        closest = at.scores[self.y > 0].min(), at.scores[self.y < 0].max()
+        return {"b": Interval.only(-sum(closest) / 2)}
+
+    def kkt(self, at: Point) -> KKT:
+        alpha, y = at.alpha, self.y
+        room = y * (at.scores + at.b) - 1
+        return KKT(
+            primal=at.w_squared / 2,
+            dual=alpha.sum() - at.cKc / 2,
+            sides=[Side(alpha, math.inf, room, slack=alpha - alpha)],
+            claims=[
+                stationarity("Σ αᵢyᵢ = 0", alpha @ y),
+                primal_feasibility("yᵢf(xᵢ) ≥ 1", room),
+                dual_feasibility("αᵢ ≥ 0", alpha),
+                complementary_slackness("αᵢ [yᵢf(xᵢ) − 1] = 0", alpha, room),
+            ],
+        )
+
+    def box_qp(self) -> BoxQP:
+        """With z = yα: minimise ½ zᵀKz − yᵀz, where Σ z = 0."""
+        Q = Hessian(self.space, np.arange(self.m))
+        return BoxQP(Q, p=-self.y, signs=self.y, caps=np.full(self.m, math.inf), totals=(0,))
+
+    def require_solvable(self) -> None:
+        super().require_solvable()
+        require_separable(self)

@@ -1,0 +1,129 @@
+"""ν-SVC: choose the share of support vectors instead of C (Schölkopf, Smola, Williamson and Bartlett, 2000).
+
+With f(x) = wᵀΦ(x) + b, the margins lie at f = ±ρ, and ρ is a variable.
+
+Primal      minimise ½‖w‖² − νρ + (1/m) Σ ξᵢ   subject to   yᵢ f(xᵢ) ≥ ρ − ξᵢ,  ξᵢ ≥ 0
+
+Lagrangian  ∂L/∂w = 0   gives  w = Σ αᵢyᵢΦ(xᵢ)
+            ∂L/∂b = 0   gives  Σ αᵢyᵢ = 0
+            ∂L/∂ρ = 0   gives  Σ αᵢ = ν
+            ∂L/∂ξᵢ = 0  gives  μᵢ = 1/m − αᵢ
+
+Dual        maximise −½ ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ)   subject to   0 ≤ αᵢ ≤ 1/m,  Σ αᵢyᵢ = 0,  Σ αᵢ = ν
+
+So at most νm points have slack, and at least νm are support vectors. The constraint ρ ≥ 0 is often added, but
+it changes nothing: w = 0, ρ = 0 already has the objective 0. LIBSVM reports f/ρ.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from svmqp import inputs
+from svmqp.arrays import Array, Number, like, positive_part
+from svmqp.box_qp import BoxQP, Hessian
+from svmqp.formulations.tasks import Classification
+from svmqp.kkt import (
+    KKT,
+    Interval,
+    Point,
+    Side,
+    best_level,
+    complementary_slackness,
+    primal_feasibility,
+    slack_conditions,
+    stationarity,
+)
+
+if TYPE_CHECKING:
+    import cvxpy
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NuSVC(Classification):
+    """A soft margin in which a share of at most `nu` of the points has slack.
+
+    Examples
+    --------
+    >>> import svmqp
+    >>> solution = svmqp.solve(NuSVC([[0], [1], [3], [4]], [-1, -1, 1, 1], nu=0.25))
+    >>> print(solution.w, solution.b, solution.rho, solution.margin)
+    [0.25] -0.5 0.25 2.0
+    """
+
+    nu: Number = 0.5
+
+    name = "nu-svc"
+    offsets = ("b", "rho")
+
+    def check_inputs(self) -> dict[str, Any]:
+        checked = super().check_inputs()
+        fewest = min((checked["y"] > 0).sum(), (checked["y"] < 0).sum())
+        reason = f", which is twice the smaller class's share ({fewest} of {self.m} rows)"
+        return checked | {"nu": inputs.share("nu", self.nu, 2 * fewest / self.m, reason)}
+
+    def primal(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        Phi, y, nu, m = self.space.features, self.y, self.nu, self.m
+        w = cp.Variable(Phi.shape[1], name="w")
+        b = cp.Variable(name="b")
+        rho = cp.Variable(name="rho")
+        xi = cp.Variable(m, name="xi")
+        return cp.Problem(
+            cp.Minimize(cp.sum_squares(w) / 2 - nu * rho + cp.sum(xi) / m),
+            [cp.multiply(y, Phi @ w + b) >= rho - xi, xi >= 0],
+        )
+
+    def dual(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        y, nu, m = self.y, self.nu, self.m
+        alpha = cp.Variable(m, name="alpha")
+        return cp.Problem(
+            cp.Maximize(-self.space.squared_norm(cp.multiply(alpha, y)) / 2),
+            [alpha >= 0, alpha <= 1 / m, y @ alpha == 0, cp.sum(alpha) == nu],
+        )
+
+    @property
+    def caps(self) -> Array:
+        return np.full(self.m, like(self.X, 1) / self.m)
+
+    def best_offsets(self, at: Point) -> dict[str, Interval]:
+        # Each class places its own margin, at wᵀΦ(x) = ρ − b or at wᵀΦ(x) = −ρ − b.
+        upper = best_level(-at.scores[self.y > 0], self.caps, self.nu / 2).negated()
+        lower = best_level(at.scores[self.y < 0], self.caps, self.nu / 2)
+        return {"b": upper.mean_with(lower).negated(), "rho": upper.mean_with(lower.negated())}
+
+    def kkt(self, at: Point) -> KKT:
+        alpha, y, caps = at.alpha, self.y, self.caps
+        room = y * (at.scores + at.b) - at.rho
+        xi = positive_part(-room)
+        return KKT(
+            primal=at.w_squared / 2 - self.nu * at.rho + caps @ xi,
+            dual=-at.cKc / 2,
+            sides=[Side(alpha, caps, room, xi)],
+            claims=[
+                stationarity("Σ αᵢyᵢ = 0", alpha @ y),
+                stationarity("Σ αᵢ = ν", alpha.sum() - self.nu),
+                primal_feasibility("yᵢf(xᵢ) ≥ ρ − ξᵢ", room + xi, by_construction=True),
+                *slack_conditions(alpha, caps, xi, cap="1/m"),
+                complementary_slackness("αᵢ [yᵢf(xᵢ) − ρ + ξᵢ] = 0", alpha, room + xi),
+            ],
+            unit=min(max(float(at.rho), 1e-6 * self.unit), self.unit),
+        )
+
+    def box_qp(self) -> BoxQP:
+        """With z = yα: minimise ½ zᵀKz, where the z of each class sum to ±ν/2."""
+        Q, y = Hessian(self.space, np.arange(self.m)), self.y
+        return BoxQP(Q, p=y - y, signs=y, caps=self.caps, totals=(-self.nu / 2, self.nu / 2), group=y > 0)
+
+    def half_width(self, at: Point) -> Number:
+        return at.rho
+
+    @cached_property
+    def unit(self) -> float:
+        """The most that wᵀΦ(x) can be."""
+        return float(self.nu * self.space.lengths.max() ** 2) or 1.0

@@ -1,0 +1,105 @@
+"""ν-SVR: the tube finds its own width (Schölkopf, Smola, Williamson and Bartlett, 2000).
+
+This is ε-SVR with ε as a variable. C is the cost of one unit of slack, as in ε-SVR and LIBSVM.
+
+Primal      minimise ½‖w‖² + C (mνε + Σ (ξᵢ + ξᵢ*))
+            subject to   f(xᵢ) − yᵢ ≤ ε + ξᵢ,   yᵢ − f(xᵢ) ≤ ε + ξᵢ*,   ξᵢ, ξᵢ* ≥ 0
+
+Lagrangian  as for ε-SVR, and ∂L/∂ε = 0 gives Σ (αᵢ + αᵢ*) = Cmν
+
+Dual        maximise −½ ΣΣ (αᵢ* − αᵢ)(αⱼ* − αⱼ)K(xᵢ, xⱼ) + Σ yᵢ(αᵢ* − αᵢ)
+            subject to   0 ≤ αᵢ, αᵢ* ≤ C,   Σ (αᵢ − αᵢ*) = 0,   Σ (αᵢ + αᵢ*) = Cmν
+
+So at most νm points lie outside the tube. For ν ≤ 1 a negative ε never pays, so ε ≥ 0 need not be stated.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from svmqp import inputs
+from svmqp.arrays import Number, like
+from svmqp.box_qp import BoxQP
+from svmqp.formulations.regression import tube_conditions
+from svmqp.formulations.tasks import Regression
+from svmqp.kkt import KKT, Interval, Point, best_level, stationarity
+
+if TYPE_CHECKING:
+    import cvxpy
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NuSVR(Regression):
+    """Regression with a tube that leaves a share of at most `nu` of the points outside.
+
+    Examples
+    --------
+    >>> import svmqp
+    >>> solution = svmqp.solve(NuSVR([[0], [0], [2], [2]], [0, 1, 2, 3], C=10, nu=0.25))
+    >>> print(solution.w.round(6), round(solution.epsilon, 6))
+    [1.] 0.5
+    """
+
+    C: Number = 1.0
+    nu: Number = 0.5
+
+    name = "nu-svr"
+    offsets = ("b", "epsilon")
+
+    def check_inputs(self) -> dict[str, Any]:
+        return super().check_inputs() | {"C": inputs.positive("C", self.C), "nu": inputs.share("nu", self.nu)}
+
+    def primal(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        Phi, y, C, nu, m = self.space.features, self.y, self.C, self.nu, self.m
+        w = cp.Variable(Phi.shape[1], name="w")
+        b = cp.Variable(name="b")
+        epsilon = cp.Variable(name="epsilon")
+        xi = cp.Variable(m, name="xi")
+        xi_star = cp.Variable(m, name="xi_star")
+        f = Phi @ w + b
+        return cp.Problem(
+            cp.Minimize(cp.sum_squares(w) / 2 + C * (m * nu * epsilon + cp.sum(xi + xi_star))),
+            [f - y <= epsilon + xi, y - f <= epsilon + xi_star, xi >= 0, xi_star >= 0],
+        )
+
+    def dual(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        y, C, nu, m = self.y, self.C, self.nu, self.m
+        alpha = cp.Variable(m, name="alpha")
+        alpha_star = cp.Variable(m, name="alpha_star")
+        c = alpha_star - alpha
+        box = [alpha >= 0, alpha <= C, alpha_star >= 0, alpha_star <= C]
+        return cp.Problem(
+            cp.Maximize(-self.space.squared_norm(c) / 2 + y @ c),
+            [*box, cp.sum(alpha - alpha_star) == 0, cp.sum(alpha + alpha_star) == C * m * nu],
+        )
+
+    def best_offsets(self, at: Point) -> dict[str, Interval]:
+        # Each edge of the tube, b + ε and b − ε, leaves νm/2 of the residuals beyond it.
+        residuals, ones = self.y - at.scores, np.full(self.m, like(self.X, 1))
+        top = best_level(residuals, ones, self.m * self.nu / 2)
+        bottom = best_level(-residuals, ones, self.m * self.nu / 2).negated()
+        return {"b": top.mean_with(bottom), "epsilon": top.mean_with(bottom.negated())}
+
+    def kkt(self, at: Point) -> KKT:
+        y, C, budget = self.y, self.C, self.C * self.m * self.nu
+        (below, above), claims = tube_conditions(at, y, C, at.epsilon)
+        return KKT(
+            primal=at.w_squared / 2 + budget * at.epsilon + C * (below.slack + above.slack).sum(),
+            dual=-at.cKc / 2 + y @ (at.alpha_star - at.alpha),
+            sides=[below, above],
+            claims=[stationarity("Σ (αᵢ + αᵢ*) = Cmν", (at.alpha + at.alpha_star).sum() - budget), *claims],
+        )
+
+    def box_qp(self) -> BoxQP:
+        """With z = (−α, α*): minimise ½ zᵀQz − (y, y)ᵀz, where the two halves sum to ∓Cmν/2."""
+        Q, signs = self.both_sides()
+        half, caps = self.C * self.m * self.nu / 2, np.full(2 * self.m, self.C)
+        return BoxQP(Q, -np.r_[self.y, self.y], signs, caps, totals=(-half, half), group=signs > 0)
+
+    def quantities(self, at: Point) -> dict[str, Any]:
+        return {"half_width": at.epsilon}

@@ -1,0 +1,125 @@
+"""The one-class ν-SVM: a plane between the data and the origin (Schölkopf and others, 2001).
+
+As for the sphere, f is positive for outliers: f(x) = ρ − wᵀΦ(x).
+
+Primal      minimise ½‖w‖² − ρ + (1/νm) Σ ξᵢ   subject to   wᵀΦ(xᵢ) ≥ ρ − ξᵢ,  ξᵢ ≥ 0
+
+Lagrangian  ∂L/∂w = 0   gives  w = Σ αᵢΦ(xᵢ)
+            ∂L/∂ρ = 0   gives  Σ αᵢ = 1
+            ∂L/∂ξᵢ = 0  gives  μᵢ = 1/νm − αᵢ
+
+Dual        maximise −½ ΣΣ αᵢαⱼK(xᵢ, xⱼ)   subject to   0 ≤ αᵢ ≤ 1/νm,  Σ αᵢ = 1
+
+Where K(x, x) is constant, as under RBF, this is the sphere's dual with C = 1/νm. LIBSVM reports −νm f.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from svmqp import inputs
+from svmqp.arrays import Array, Number, positive_part
+from svmqp.box_qp import BoxQP, Hessian
+from svmqp.formulations.tasks import Novelty
+from svmqp.kkt import (
+    KKT,
+    Interval,
+    Point,
+    Side,
+    best_level,
+    complementary_slackness,
+    primal_feasibility,
+    slack_conditions,
+    stationarity,
+)
+from svmqp.problem import Rule
+
+if TYPE_CHECKING:
+    import cvxpy
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class OneClass(Novelty):
+    """A half-space of feature space that leaves a share of at most `nu` of the points outside.
+
+    Examples
+    --------
+    >>> import svmqp
+    >>> solution = svmqp.solve(OneClass([[2, 0], [0, 2], [3, 3]], nu=0.25))
+    >>> print(solution.w, solution.rho)
+    [1. 1.] 2.0
+    """
+
+    nu: Number = 0.5
+
+    name = "one-class"
+    offsets = ("rho",)
+    expansion = "w = Σ αᵢΦ(xᵢ)"
+    shift_invariant = False
+
+    def check_inputs(self) -> dict[str, Any]:
+        return {"nu": inputs.share("nu", self.nu)}
+
+    def primal(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        Phi, nu, m = self.space.features, self.nu, self.m
+        w = cp.Variable(Phi.shape[1], name="w")
+        rho = cp.Variable(name="rho")
+        xi = cp.Variable(m, name="xi")
+        return cp.Problem(
+            cp.Minimize(cp.sum_squares(w) / 2 - rho + cp.sum(xi) / (nu * m)),
+            [Phi @ w >= rho - xi, xi >= 0],
+        )
+
+    def dual(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        nu, m = self.nu, self.m
+        alpha = cp.Variable(m, name="alpha")
+        return cp.Problem(
+            cp.Maximize(-self.space.squared_norm(alpha) / 2),
+            [alpha >= 0, alpha <= 1 / (nu * m), cp.sum(alpha) == 1],
+        )
+
+    @property
+    def caps(self) -> Array:
+        return np.full(self.m, 1 / (self.nu * self.m))
+
+    def coefficients(self, at: Point) -> Array:
+        return at.alpha
+
+    def best_offsets(self, at: Point) -> dict[str, Interval]:
+        return {"rho": best_level(-at.scores, self.caps, price=1).negated()}
+
+    def kkt(self, at: Point) -> KKT:
+        alpha, caps = at.alpha, self.caps
+        room = at.scores - at.rho
+        xi = positive_part(-room)
+        return KKT(
+            primal=at.w_squared / 2 - at.rho + caps @ xi,
+            dual=-at.cKc / 2,
+            sides=[Side(alpha, caps, room, xi)],
+            claims=[
+                stationarity("Σ αᵢ = 1", alpha.sum() - 1),
+                primal_feasibility("wᵀΦ(xᵢ) ≥ ρ − ξᵢ", room + xi, by_construction=True),
+                *slack_conditions(alpha, caps, xi, cap="1/νm"),
+                complementary_slackness("αᵢ [wᵀΦ(xᵢ) − ρ + ξᵢ] = 0", alpha, room + xi),
+            ],
+            unit=min(max(float(np.ptp(at.scores)), 1e-6 * self.unit), self.unit),
+        )
+
+    def box_qp(self) -> BoxQP:
+        """With z = α: minimise ½ zᵀKz, where Σ z = 1."""
+        Q = Hessian(self.space, np.arange(self.m))
+        return BoxQP(Q, p=0 * self.caps, signs=np.ones(self.m, int), caps=self.caps, totals=(1,))
+
+    def rule(self, at: Point) -> Rule:
+        return Rule(scale=-1, offset=at.rho)
+
+    @cached_property
+    def unit(self) -> float:
+        """The most that wᵀΦ(x) can be."""
+        return float(self.space.lengths.max() ** 2) or 1.0

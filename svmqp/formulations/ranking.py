@@ -1,0 +1,145 @@
+"""Ranking: a score that orders each pair by a margin (Passerini, "Non-linear Support Vector Machines").
+
+The score is f(x) = wᵀΦ(x), and the pair (i, j) says that i ranks above j.
+
+Primal      minimise ½‖w‖² + C Σ ξᵢⱼ   subject to   f(xᵢ) − f(xⱼ) ≥ 1 − ξᵢⱼ,  ξᵢⱼ ≥ 0
+
+Lagrangian  L = ½‖w‖² + C Σ ξᵢⱼ − Σ αᵢⱼ [f(xᵢ) − f(xⱼ) − 1 + ξᵢⱼ] − Σ μᵢⱼξᵢⱼ,   αᵢⱼ, μᵢⱼ ≥ 0
+
+            ∂L/∂w = 0    gives  w = Σ αᵢⱼ (Φ(xᵢ) − Φ(xⱼ))
+            ∂L/∂ξᵢⱼ = 0  gives  μᵢⱼ = C − αᵢⱼ
+
+Dual        maximise Σ αᵢⱼ − ½ ‖Σ αᵢⱼ (Φ(xᵢ) − Φ(xⱼ))‖²   subject to   0 ≤ αᵢⱼ ≤ C
+
+This is classification of the differences, all labelled +1. A bias would cancel in each difference, so there is
+none, and therefore the dual has no equality.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from svmqp import inputs
+from svmqp.arrays import Array, Number, like, positive_part, sums_by
+from svmqp.box_qp import BoxQP, Hessian
+from svmqp.formulations.pairs import checked_pairs, pairs_from_relevance
+from svmqp.kernels import Kernel, Linear
+from svmqp.kkt import (
+    KKT,
+    Interval,
+    Point,
+    Side,
+    complementary_slackness,
+    primal_feasibility,
+    slack_conditions,
+)
+from svmqp.problem import Problem, Rule
+
+if TYPE_CHECKING:
+    import cvxpy
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking(Problem):
+    """A score under which row i beats row j by 1 for each pair (i, j), where slack costs C.
+
+    Its `alpha`, `slack` and `support` refer to pairs, not rows.
+
+    Examples
+    --------
+    >>> import svmqp
+    >>> print(svmqp.solve(Ranking([[3, 1], [1, 0]], [(0, 1)], C=10)).w)
+    [0.4 0.2]
+    """
+
+    pairs: Array
+    C: Number = 1.0
+
+    name = "ranking"
+    task = "ranking"
+    offsets = ()
+    item = "pair"
+    expansion = "w = Σ αᵢⱼ(Φ(xᵢ) − Φ(xⱼ))"
+
+    @classmethod
+    def from_relevance(
+        cls, X: Any, relevance: Any, query: Any = None, C: Number = 1.0, *, kernel: Kernel = Linear()
+    ) -> Self:
+        """Pair each row with every less relevant row of the same query. Ties give no pair.
+
+        Examples
+        --------
+        >>> Ranking.from_relevance([[2], [0], [1], [9]], [3, 2, 2, 0], query=["a", "a", "a", "b"]).pairs.tolist()
+        [[0, 1], [0, 2]]
+        """
+        return cls(X, pairs_from_relevance(inputs.matrix(X).shape[0], relevance, query), C, kernel=kernel)
+
+    def check_inputs(self) -> dict[str, Any]:
+        return {"pairs": checked_pairs(self.pairs, self.m), "C": inputs.positive("C", self.C)}
+
+    def primal(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        Phi, (i, j), C = self.space.features, self.pairs.T, self.C
+        w = cp.Variable(Phi.shape[1], name="w")
+        xi = cp.Variable(len(self.pairs), name="xi")
+        return cp.Problem(
+            cp.Minimize(cp.sum_squares(w) / 2 + C * cp.sum(xi)),
+            [(Phi[i] - Phi[j]) @ w >= 1 - xi, xi >= 0],
+        )
+
+    def dual(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+        from scipy.sparse import eye_array
+
+        (i, j), C, rows = self.pairs.T, self.C, eye_array(self.m, format="csr")
+        alpha = cp.Variable(len(self.pairs), name="alpha")
+        return cp.Problem(
+            cp.Maximize(cp.sum(alpha) - self.space.squared_norm((rows[i] - rows[j]).T @ alpha) / 2),
+            [alpha >= 0, alpha <= C],
+        )
+
+    def coefficients(self, at: Point) -> Array:
+        i, j = self.pairs.T
+        return sums_by(i, at.alpha, self.m) - sums_by(j, at.alpha, self.m)
+
+    def best_offsets(self, at: Point) -> dict[str, Interval]:
+        return {}
+
+    def kkt(self, at: Point) -> KKT:
+        alpha, (i, j), C = at.alpha, self.pairs.T, self.C
+        room = at.scores[i] - at.scores[j] - 1
+        xi = positive_part(-room)
+        return KKT(
+            primal=at.w_squared / 2 + C * xi.sum(),
+            dual=alpha.sum() - at.cKc / 2,
+            sides=[Side(alpha, C, room, xi)],
+            claims=[
+                primal_feasibility("f(xᵢ) − f(xⱼ) ≥ 1 − ξᵢⱼ", room + xi, by_construction=True),
+                *slack_conditions(alpha, C, xi, star="ⱼ"),
+                complementary_slackness("αᵢⱼ [f(xᵢ) − f(xⱼ) − 1 + ξᵢⱼ] = 0", alpha, room + xi),
+            ],
+        )
+
+    def box_qp(self) -> BoxQP:
+        """With z = α: minimise ½ zᵀQz − Σ z, where Q holds the inner products of the differences."""
+        ones = np.full(self.items, like(self.X, 1))
+        Q = Hessian(self.space, plus=self.pairs[:, 0], minus=self.pairs[:, 1])
+        return BoxQP(Q, p=-ones, signs=ones, caps=self.C * ones)
+
+    def rule(self, at: Point) -> Rule:
+        return Rule(offset=0)
+
+    def quantities(self, at: Point) -> dict[str, Any]:
+        return {"half_width": 1}
+
+    @property
+    def items(self) -> int:
+        return len(self.pairs)
+
+    def described(self) -> dict[str, Any]:
+        return {"pair": np.arange(self.items), "i": self.pairs[:, 0], "j": self.pairs[:, 1]}
+
+    def evaluated(self, f: Array) -> dict[str, Any]:
+        return {"f(xᵢ) − f(xⱼ)": f[self.pairs[:, 0]] - f[self.pairs[:, 1]]}

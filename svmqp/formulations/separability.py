@@ -1,0 +1,76 @@
+"""Two classes can be separated exactly when their convex hulls in feature space do not meet."""
+
+import numpy as np
+
+from svmqp.arrays import Array, dense, is_sparse
+from svmqp.errors import NotSeparableError
+from svmqp.formulations.tasks import Classification
+from svmqp.kernels import RBF
+from svmqp.space import MAX_DENSE_ROWS, FeatureSpace
+
+
+def require_separable(problem: Classification) -> None:
+    """Raise `NotSeparableError` if a point is found that lies in both hulls."""
+    weights = _common_point(problem.centred.space, problem.y)
+    if weights is None:
+        return
+    Phi = problem.space.explicit
+    point = None if Phi is None else Phi.T @ (weights * (problem.y > 0))
+
+    def mixture(sign: int) -> str:
+        rows = np.flatnonzero((weights > 0) & (problem.y == sign))
+        terms = [f"{weights[row]:.3g} × row {row}" if len(rows) > 1 else f"row {row}" for row in rows]
+        label = problem.classes.tolist()[sign > 0]
+        return " + ".join(terms[:4] + ["…"] * (len(terms) > 4)) + f" (class {label})"
+
+    if point is None or len(point) > 6:
+        where = "One point of feature space"
+    else:
+        where = f"The point ({', '.join(f'{value:.6g}' for value in point.round(12) + 0)})"
+    raise NotSeparableError(
+        f"The classes are not separable. {where} lies in both convex hulls: it is {mixture(-1)}, and also "
+        f"{mixture(1)}. Use a soft margin, or a richer kernel.",
+        weights,
+        point,
+    )
+
+
+def _common_point(space: FeatureSpace, y: Array) -> Array | None:
+    """Weights λ ≥ 0 that sum to 1 in each class and have Σ λᵢyᵢΦ(xᵢ) = 0, if there are any."""
+    if isinstance(space.kernel, RBF):  # it separates any points that are distinct
+        return _clashing_copies(space.X, y)
+    Phi = space.explicit
+    if Phi is None or Phi.shape[1] > space.m or is_sparse(Phi):
+        if space.m > MAX_DENSE_ROWS:
+            return _clashing_copies(space.X, y)
+        Phi = space.factor
+    if Phi.shape[1] >= space.m and Phi is not space.explicit:  # independent vectors take any labels
+        return None
+    from scipy.optimize import nnls
+
+    Phi = dense(Phi) - Phi.mean(axis=0)
+    if Phi.shape[1] and space.explicit is not None:
+        Phi = Phi / np.maximum(np.abs(Phi).max(axis=0), 1e-300)  # separability does not depend on units
+    else:
+        Phi = Phi / (np.abs(Phi).max() or 1.0)
+    equations = np.vstack([Phi.T * y, y > 0, y < 0])
+    target = np.r_[np.zeros(Phi.shape[1]), 1, 1]
+    weights = nnls(equations, target, maxiter=50 * space.m)[0]
+    weights[weights < 1e-15] = 0
+    return weights if np.abs(equations @ weights - target).max() <= 1e-13 else None
+
+
+def _clashing_copies(X: Array, y: Array) -> Array | None:
+    """Weight 1 on two equal rows with different labels, if there are such."""
+    first: dict[bytes, int] = {}
+    for row in range(X.shape[0]):
+        if is_sparse(X):
+            entries = X[[row]]
+            kept = entries.data != 0  # type: ignore[operator]
+            key = entries.indices[kept].tobytes() + entries.data[kept].tobytes()  # type: ignore[attr-defined]
+        else:
+            key = (X[row] + 0.0).tobytes()
+        twin = first.setdefault(key, row)
+        if y[twin] != y[row]:
+            return np.isin(np.arange(len(y)), [twin, row]).astype(float)
+    return None

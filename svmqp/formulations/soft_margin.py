@@ -1,0 +1,115 @@
+"""The soft margin: points may enter the band, at a price (Horzyk, "SVM Support Vector Machines").
+
+With f(x) = wᵀΦ(x) + b, the slack ξᵢ is how far yᵢ f(xᵢ) falls short of 1.
+
+Primal      minimise ½‖w‖² + C Σ ξᵢ   subject to   yᵢ f(xᵢ) ≥ 1 − ξᵢ,  ξᵢ ≥ 0
+
+Lagrangian  L = ½‖w‖² + C Σ ξᵢ − Σ αᵢ [yᵢ f(xᵢ) − 1 + ξᵢ] − Σ μᵢξᵢ,   αᵢ, μᵢ ≥ 0
+
+            ∂L/∂w = 0   gives  w = Σ αᵢyᵢΦ(xᵢ)
+            ∂L/∂b = 0   gives  Σ αᵢyᵢ = 0
+            ∂L/∂ξᵢ = 0  gives  μᵢ = C − αᵢ
+
+Dual        maximise Σ αᵢ − ½ ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ)   subject to   0 ≤ αᵢ ≤ C,  Σ αᵢyᵢ = 0
+
+Cases       αᵢ = 0       yᵢ f(xᵢ) ≥ 1   on or beyond its margin
+            0 < αᵢ < C   yᵢ f(xᵢ) = 1   a free support vector, on its margin
+            αᵢ = C       yᵢ f(xᵢ) ≤ 1   a bound support vector, on or inside its margin
+
+Only a free support vector gives b = yᵢ − wᵀΦ(xᵢ). With none, b can be an interval.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from svmqp import inputs
+from svmqp.arrays import Number, positive_part
+from svmqp.box_qp import BoxQP, Hessian
+from svmqp.formulations.tasks import Classification
+from svmqp.kkt import (
+    KKT,
+    Interval,
+    Point,
+    Side,
+    best_level,
+    complementary_slackness,
+    primal_feasibility,
+    slack_conditions,
+    stationarity,
+)
+
+if TYPE_CHECKING:
+    import cvxpy
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SoftMargin(Classification):
+    """The widest margin, where each unit of slack costs C, times its row's `sample_weight`.
+
+    Examples
+    --------
+    >>> import svmqp
+    >>> solution = svmqp.solve(SoftMargin([[0], [1], [3], [8]], [-1, -1, 1, 1], C=0.01))
+    >>> print(solution.w, np.round(solution.b_interval, 6))
+    [0.1] [-1.   0.2]
+    """
+
+    C: Number = 1.0
+    sample_weight: Any = None
+
+    name = "soft-margin"
+
+    def check_inputs(self) -> dict[str, Any]:
+        checked = super().check_inputs()
+        weights = self.check_weights(checked["y"], self.sample_weight)
+        return checked | {"C": inputs.positive("C", self.C), "sample_weight": weights}
+
+    def primal(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        Phi, y, C = self.space.features, self.y, self.C * self.sample_weight
+        w = cp.Variable(Phi.shape[1], name="w")
+        b = cp.Variable(name="b")
+        xi = cp.Variable(self.m, name="xi")
+        return cp.Problem(
+            cp.Minimize(cp.sum_squares(w) / 2 + C @ xi),
+            [cp.multiply(y, Phi @ w + b) >= 1 - xi, xi >= 0],
+        )
+
+    def dual(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        y, C = self.y, self.C * self.sample_weight
+        alpha = cp.Variable(self.m, name="alpha")
+        return cp.Problem(
+            cp.Maximize(cp.sum(alpha) - self.space.squared_norm(cp.multiply(alpha, y)) / 2),
+            [alpha >= 0, alpha <= C, y @ alpha == 0],
+        )
+
+    def best_offsets(self, at: Point) -> dict[str, Interval]:
+        # Point i is on its margin when b = yᵢ − wᵀΦ(xᵢ). Raising b helps positive points and costs negative ones.
+        y, C = self.y, self.C * self.sample_weight
+        return {"b": best_level(y - at.scores, C, price=C[y < 0].sum())}
+
+    def kkt(self, at: Point) -> KKT:
+        alpha, y, C = at.alpha, self.y, self.C * self.sample_weight
+        room = y * (at.scores + at.b) - 1
+        xi = positive_part(-room)
+        return KKT(
+            primal=at.w_squared / 2 + C @ xi,
+            dual=alpha.sum() - at.cKc / 2,
+            sides=[Side(alpha, C, room, xi)],
+            claims=[
+                stationarity("Σ αᵢyᵢ = 0", alpha @ y),
+                primal_feasibility("yᵢf(xᵢ) ≥ 1 − ξᵢ", room + xi, by_construction=True),
+                *slack_conditions(alpha, C, xi),
+                complementary_slackness("αᵢ [yᵢf(xᵢ) − 1 + ξᵢ] = 0", alpha, room + xi),
+            ],
+        )
+
+    def box_qp(self) -> BoxQP:
+        """With z = yα: minimise ½ zᵀKz − yᵀz, where Σ z = 0."""
+        Q = Hessian(self.space, np.arange(self.m))
+        return BoxQP(Q, p=-self.y, signs=self.y, caps=self.C * self.sample_weight, totals=(0,))

@@ -1,0 +1,156 @@
+"""The smallest enclosing sphere, with outliers (Passerini, "Non-linear Support Vector Machines").
+
+With centre o and d²(x) = ‖Φ(x) − o‖², a point pays ξᵢ for lying outside. f(x) = d²(x) − R² is positive there.
+
+Primal      minimise R² + C Σ ξᵢ   subject to   d²(xᵢ) ≤ R² + ξᵢ,  ξᵢ ≥ 0
+
+            This is convex in R², though not in R, so R² ≥ 0 is the variable.
+
+Lagrangian  L = R² + C Σ ξᵢ − Σ αᵢ [R² + ξᵢ − d²(xᵢ)] − Σ μᵢξᵢ,   αᵢ, μᵢ ≥ 0
+
+            ∂L/∂R² = 0  gives  Σ αᵢ = 1
+            ∂L/∂o = 0   gives  o = Σ αᵢΦ(xᵢ)
+            ∂L/∂ξᵢ = 0  gives  μᵢ = C − αᵢ
+
+Dual        maximise Σ αᵢK(xᵢ, xᵢ) − ΣΣ αᵢαⱼK(xᵢ, xⱼ)   subject to   0 ≤ αᵢ ≤ C,  Σ αᵢ = 1
+
+Cases       αᵢ = 0       inside the sphere or on it
+            0 < αᵢ < C   a free support vector, on the sphere
+            αᵢ = C       a bound support vector, on the sphere or outside
+
+The dual needs C ≥ 1/m. With no free support vector, R² can be an interval.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from svmqp import inputs
+from svmqp.arrays import Array, Number, like, positive_part, squared_norms
+from svmqp.box_qp import BoxQP, Hessian
+from svmqp.errors import InputError
+from svmqp.formulations.tasks import Novelty
+from svmqp.kkt import (
+    KKT,
+    Interval,
+    Point,
+    Side,
+    best_level,
+    complementary_slackness,
+    primal_feasibility,
+    slack_conditions,
+    stationarity,
+)
+from svmqp.problem import Rule
+
+if TYPE_CHECKING:
+    import cvxpy
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EnclosingSphere(Novelty):
+    """The smallest sphere in feature space, where slack costs C times `sample_weight`.
+
+    At most 1/C points lie outside, so C ≥ 1 encloses them all.
+
+    Examples
+    --------
+    >>> import svmqp
+    >>> solution = svmqp.solve(EnclosingSphere([[0, 0], [6, 8], [3, 3]]))
+    >>> print(solution.center, solution.radius_squared)
+    [3. 4.] 25.0
+    """
+
+    C: Number = 1.0
+    sample_weight: Any = None
+
+    name = "sphere"
+    offsets = ("radius_squared",)
+    vector = "center"
+    expansion = "o = Σ αᵢΦ(xᵢ)"
+
+    def check_inputs(self) -> dict[str, Any]:
+        C, weights = inputs.positive("C", self.C), inputs.weights(self.sample_weight, self.m)
+        if C * weights.sum() < 1 - 1e-14:  # in floats, 49 * (1 / 49) < 1
+            raise InputError(
+                f"C = {C:g} is below 1/m = {1 / weights.sum():g}. Shrinking the sphere then always pays, so it "
+                "collapses to the mean and no α can sum to 1. Choose C between 1/m and 1."
+            )
+        return {"C": C, "sample_weight": weights}
+
+    def primal(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        Phi, C = self.space.features, self.C * self.sample_weight
+        center = cp.Variable(Phi.shape[1], name="center")
+        radius_squared = cp.Variable(name="radius_squared")
+        xi = cp.Variable(self.m, name="xi")
+        # ‖Φ(xᵢ) − o‖², multiplied out so that all rows share one quadratic term.
+        distances = squared_norms(Phi) - 2 * Phi @ center + cp.sum_squares(center)
+        return cp.Problem(
+            cp.Minimize(radius_squared + C @ xi),
+            [distances <= radius_squared + xi, xi >= 0, radius_squared >= 0],
+        )
+
+    def dual(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        K, C = self.space.gram, self.C * self.sample_weight
+        alpha = cp.Variable(self.m, name="alpha")
+        return cp.Problem(
+            cp.Maximize(K.diagonal() @ alpha - self.space.squared_norm(alpha)),
+            [alpha >= 0, alpha <= C, cp.sum(alpha) == 1],
+        )
+
+    def coefficients(self, at: Point) -> Array:
+        return at.alpha
+
+    def distances(self, at: Point) -> Array:
+        """d²(xᵢ) = K(xᵢ, xᵢ) − 2 oᵀΦ(xᵢ) + ‖o‖²."""
+        return self.space.diagonal - 2 * at.scores + at.w_squared
+
+    def best_offsets(self, at: Point) -> dict[str, Interval]:
+        low, high, _ = best_level(self.distances(at), self.C * self.sample_weight, price=1)
+        zero = like(self.X, 0)
+        return {"radius_squared": Interval.between(max(low, zero), max(high, zero))}
+
+    def kkt(self, at: Point) -> KKT:
+        alpha, C = at.alpha, self.C * self.sample_weight
+        room = at.radius_squared - self.distances(at)
+        xi = positive_part(-room)
+        return KKT(
+            primal=at.radius_squared + C @ xi,
+            dual=self.space.diagonal @ alpha - at.cKc,
+            sides=[Side(alpha, C, room, xi)],
+            claims=[
+                stationarity("Σ αᵢ = 1", alpha.sum() - 1),
+                primal_feasibility("R² ≥ 0", at.radius_squared),
+                primal_feasibility("d²(xᵢ) ≤ R² + ξᵢ", room + xi, by_construction=True),
+                *slack_conditions(alpha, C, xi),
+                complementary_slackness("αᵢ [R² + ξᵢ − d²(xᵢ)] = 0", alpha, room + xi),
+            ],
+        )
+
+    def box_qp(self) -> BoxQP:
+        """With z = α: minimise ½ zᵀ(2K)z − diag(K)ᵀz, where Σ z = 1."""
+        Q = Hessian(self.space, np.arange(self.m), factor=2)
+        caps = self.C * self.sample_weight
+        return BoxQP(Q, p=-self.space.diagonal, signs=np.ones(self.m, int), caps=caps, totals=(1,))
+
+    def rule(self, at: Point) -> Rule:
+        return Rule(own=1, scale=-2, offset=at.w_squared - at.radius_squared)
+
+    @cached_property
+    def unit(self) -> float:
+        """A typical squared distance between two points."""
+        diagonal = self.space.diagonal
+        distances = (diagonal + diagonal[0] - 2 * self.space.matrix.block(slice(None), [0])[:, 0]).astype(
+            float
+        )
+        reach = float(self.space.lengths.max()) ** 2
+        return max(float(np.abs(distances).mean()), 1e-9 * reach) or 1.0
+
+    def shifted(self, values: dict[str, Any], shift: Array) -> dict[str, Any]:
+        return values | {"center": values["center"] + shift}

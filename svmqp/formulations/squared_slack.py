@@ -1,0 +1,110 @@
+"""The squared-slack SVM: a soft margin that is a hard margin under another kernel (Cortes and Vapnik, 1995).
+
+Primal      minimise ½‖w‖² + C Σ ξᵢ²   subject to   yᵢ f(xᵢ) ≥ 1 − ξᵢ
+
+            A negative ξᵢ never pays, so ξᵢ ≥ 0 need not be stated.
+
+Lagrangian  ∂L/∂w = 0   gives  w = Σ αᵢyᵢΦ(xᵢ)
+            ∂L/∂b = 0   gives  Σ αᵢyᵢ = 0
+            ∂L/∂ξᵢ = 0  gives  ξᵢ = αᵢ/2C
+
+Dual        maximise Σ αᵢ − ½ ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ) − Σ αᵢ²/4C   subject to   αᵢ ≥ 0,  Σ αᵢyᵢ = 0
+
+This is the hard margin's dual with 1/2C added to K's diagonal. α has no cap, so no support vector is bound,
+and each one lies inside its margin.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from svmqp import inputs
+from svmqp.arrays import Number
+from svmqp.box_qp import BoxQP, Hessian
+from svmqp.formulations.tasks import Classification
+from svmqp.kkt import (
+    KKT,
+    Interval,
+    Point,
+    Side,
+    complementary_slackness,
+    dual_feasibility,
+    primal_feasibility,
+    stationarity,
+)
+
+if TYPE_CHECKING:
+    import cvxpy
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SquaredSlack(Classification):
+    """The widest margin, where slack ξ costs Cξ².
+
+    Examples
+    --------
+    >>> import svmqp
+    >>> solution = svmqp.solve(SquaredSlack([[-1], [1]], [-1, 1], C=0.25))
+    >>> print(solution.w, solution.slack)
+    [0.5] [0.5 0.5]
+    """
+
+    C: Number = 1.0
+
+    name = "squared-slack"
+
+    def check_inputs(self) -> dict[str, Any]:
+        return super().check_inputs() | {"C": inputs.positive("C", self.C)}
+
+    def primal(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        Phi, y, C = self.space.features, self.y, self.C
+        w = cp.Variable(Phi.shape[1], name="w")
+        b = cp.Variable(name="b")
+        xi = cp.Variable(self.m, name="xi")
+        return cp.Problem(
+            cp.Minimize(cp.sum_squares(w) / 2 + C * cp.sum_squares(xi)),
+            [cp.multiply(y, Phi @ w + b) >= 1 - xi],
+        )
+
+    def dual(self) -> "cvxpy.Problem":
+        import cvxpy as cp
+
+        y, C = self.y, self.C
+        alpha = cp.Variable(self.m, name="alpha")
+        w_squared = self.space.squared_norm(cp.multiply(alpha, y))
+        return cp.Problem(
+            cp.Maximize(cp.sum(alpha) - w_squared / 2 - cp.sum_squares(alpha) / (4 * C)),
+            [alpha >= 0, y @ alpha == 0],
+        )
+
+    def best_offsets(self, at: Point) -> dict[str, Interval]:
+        # Each point allows b up to, or down to, yᵢ(1 − ξᵢ) − wᵀΦ(xᵢ). At the optimum the two classes' limits meet.
+        limits = self.y * (1 - at.alpha / (2 * self.C)) - at.scores
+        return {"b": Interval.only((limits[self.y > 0].max() + limits[self.y < 0].min()) / 2)}
+
+    def kkt(self, at: Point) -> KKT:
+        alpha, y, C = at.alpha, self.y, self.C
+        room = y * (at.scores + at.b) - 1
+        xi = alpha / (2 * C)
+        return KKT(
+            primal=at.w_squared / 2 + C * (xi @ xi),
+            dual=alpha.sum() - at.cKc / 2 - (alpha @ alpha) / (4 * C),
+            sides=[Side(alpha, math.inf, room, xi)],
+            claims=[
+                stationarity("Σ αᵢyᵢ = 0", alpha @ y),
+                stationarity("αᵢ = 2Cξᵢ", alpha - 2 * C * xi, by_construction=True),
+                primal_feasibility("yᵢf(xᵢ) ≥ 1 − ξᵢ", room + xi),
+                dual_feasibility("αᵢ ≥ 0", alpha),
+                complementary_slackness("αᵢ [yᵢf(xᵢ) − 1 + ξᵢ] = 0", alpha, room + xi),
+            ],
+            alpha_unit=float(2 * C),
+        )
+
+    def box_qp(self) -> BoxQP:
+        """With z = yα: minimise ½ zᵀ(K + I/2C)z − yᵀz, where Σ z = 0."""
+        Q = Hessian(self.space, np.arange(self.m), ridge=1 / (2 * self.C))
+        return BoxQP(Q, p=-self.y, signs=self.y, caps=np.full(self.m, math.inf), totals=(0,))

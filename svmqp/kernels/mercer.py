@@ -1,0 +1,94 @@
+"""Mercer's condition on a sample: a Gram matrix is symmetric and positive semidefinite (PSD)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from svmqp import inputs
+from svmqp.arrays import EPSILON, Array
+from svmqp.errors import InputError
+from svmqp.kernels.base import as_kernel
+
+MAX_TESTED_ROWS = 12_000
+
+
+@dataclass(frozen=True, eq=False)
+class MercerCheck:
+    """The verdict on one Gram matrix K. Passing on a sample does not prove that a function is a kernel.
+
+    Attributes
+    ----------
+    asymmetric_at
+        The (i, j) where K differs most from its transpose, if it does.
+    witness
+        A unit vector v with vᵀKv < 0, if there is one.
+    """
+
+    ok: bool
+    message: str
+    asymmetric_at: tuple[int, int] | None = None
+    witness: Array | None = None
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def check_mercer(kernel: Any, X: Any) -> MercerCheck:
+    """Test the kernel's Gram matrix on the rows of X.
+
+    Examples
+    --------
+    >>> from svmqp import Polynomial
+    >>> print(check_mercer(Polynomial(degree=2, coef0=-1), [[0], [1]]))
+    The Gram matrix is not positive semidefinite: vᵀKv = -0.618 for v = (-0.526, 0.851).
+    """
+    X = inputs.matrix(X)
+    require_testable(X.shape[0])
+    return check_gram(as_kernel(kernel)(X))
+
+
+def require_testable(rows: int) -> None:
+    if rows > MAX_TESTED_ROWS:
+        raise InputError(
+            f"A kernel that is not known to be positive semidefinite can be tested on {MAX_TESTED_ROWS:,} rows "
+            f"at most, not {rows:,}. Use a built-in kernel or a FeatureMap, or pass allow_indefinite=True."
+        )
+
+
+def check_gram(K: Array, *, zero_sum: bool = False) -> MercerCheck:
+    """Test K, relative to its size. With `zero_sum`, only the v whose entries sum to zero count."""
+    import scipy.linalg
+
+    m, size = len(K), float(np.abs(K).max())
+    i, j = divmod(int(np.abs(K - K.T).argmax()), m)
+    if abs(K[i, j] - K[j, i]) > 1e-10 * size:
+        entries = f"K[{i}, {j}] = {K[i, j]:.12g} but K[{j}, {i}] = {K[j, i]:.12g}"
+        return MercerCheck(False, f"The Gram matrix is not symmetric: {entries}.", asymmetric_at=(i, j))
+
+    # A Cholesky factorisation stops at the first leading block that is not PSD, and a witness lies in it.
+    rounding = max(1e-12, 100 * m * EPSILON) * size or 1.0
+    shifted = double_centred(K) if zero_sum else K.copy()
+    shifted[np.diag_indices(m)] += rounding
+    stopped = scipy.linalg.lapack.dpotrf(shifted.T)[1]
+    if not stopped:
+        return MercerCheck(
+            True, f"The Gram matrix of these {m} points is symmetric and positive semidefinite."
+        )
+    rows = min(m, max(2 * stopped, 200))
+    v = np.zeros(m)
+    v[:rows] = scipy.linalg.eigh(shifted[:rows, :rows], subset_by_index=[0, 0])[1][:, 0]
+    v -= v.mean() * zero_sum
+    v /= np.linalg.norm(v) * np.sign(v[np.abs(v).argmax()])
+    shown = ", ".join(f"{entry:.3g}" for entry in v[:8]) + ", …" * (m > 8)
+    message = f"The Gram matrix is not positive semidefinite: vᵀKv = {v @ K @ v:.3g} for v = ({shown})."
+    return MercerCheck(False, message, witness=v)
+
+
+def double_centred(K: Array) -> Array:
+    """The Gram matrix after moving the origin of feature space to the points' mean."""
+    means = K.mean(axis=0)
+    return K - means - means[:, None] + means.mean()

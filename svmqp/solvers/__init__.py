@@ -1,0 +1,1 @@
+"""Solvers. They know nothing of any one formulation."""

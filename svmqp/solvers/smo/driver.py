@@ -1,0 +1,82 @@
+"""The default solver, from a cold or warm start to a point whose freshly computed gradient passes."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from svmqp.arrays import Array
+from svmqp.box_qp import BoxQP
+from svmqp.solvers.smo.budget import Budget
+from svmqp.solvers.smo.decomposition import Decomposition
+from svmqp.solvers.smo.newton import newton_move
+from svmqp.solvers.smo.step import largest, violations
+
+EASY = 30  # a problem is easy while a multiplier at its cap moves f by at most this many units
+GROWTH = 4
+
+
+def minimise(
+    box: BoxQP, start: Array | None, tol: float, unit: float, budget: Budget, memory: float
+) -> Array:
+    """A z whose violation is at most `tol`, or as small as rounding or the budget allows.
+
+    `unit` is the size of a gradient that matters, and `memory` the megabytes that blocks of Q may take.
+    """
+    # A working set holds its block of Q, its table of curvatures and three copies for Newton.
+    solver = Decomposition(budget, max_working_set=max(8, math.isqrt(int(memory * 2**20 / 40))))
+    easy_cap = EASY * unit / (float(np.mean(box.Q.lengths**2)) or 1.0)
+    stiff = min(box.caps.max(), sum(map(abs, box.totals)) or math.inf) > GROWTH * easy_cap
+    if start is None and stiff:
+        start = _continuation(box, solver, easy_cap, max(tol, unit / 20))
+    z = box.feasible(start)
+
+    for attempt in range(12):
+        v = -box.gradient(z)
+        violation, rounding = largest(*violations(v, z, box.lo, box.hi, box.members)), box.rounding(z)
+        if violation <= max(tol, rounding if attempt > 1 else 0) or budget.exhausted:
+            break
+        # Single precision is enough for the first digits.
+        rough = attempt == 0 and not stiff and len(z) > 2000
+        aim = max(0.9 * tol, rounding / 16, 1e-4 * unit * rough)
+        solver.run(box, z, v, aim, rough=rough, stiff=stiff, polish=aim < 1e-7 * unit)
+        z = box.feasible(z)
+    return z
+
+
+def _continuation(box: BoxQP, solver: Decomposition, cap: float, tol: float) -> Array:
+    """A start for a large C: solve loosely with a small one, multiply C and z by 4, and repeat.
+
+    Otherwise each variable that ends at its cap would creep there in steps far smaller than C.
+    """
+    top, z = box.caps.max(), None
+    while True:
+        if top < math.inf:
+            cap = top / GROWTH ** math.ceil(math.log(top / cap, GROWTH) - 1e-9)
+        caps = box.caps * (cap / top) if top < math.inf else np.full(len(box.p), cap)
+        stage = replace(box, caps=caps, totals=tuple(total * cap / top for total in box.totals))
+        z = stage.feasible(z)
+        solver.run(stage, z, -stage.gradient(z), tol, rough=False, stiff=True, polish=True)
+        capped = (np.abs(z) >= caps) & (caps > 0)
+        if not capped.any() or solver.budget.exhausted or stage.rounding(z) > tol:
+            return z
+        z, cap = GROWTH * z, GROWTH * cap
+        if cap >= top * (1 - 1e-9):
+            return z
+
+
+def sharpened_w(box: BoxQP, z: Array) -> Array:
+    """w = Σ zₜψₜ under an explicit Φ, after one more Newton step that is added to w and not to z.
+
+    Multipliers near 1e10 are spaced 1e-6 apart as floats, so they alone cannot give w to more digits than that.
+    """
+    Phi = box.Q.space.explicit
+    assert Phi is not None
+    w = Phi.T @ box.Q.coefficients(z)
+    free = np.flatnonzero((box.lo < z) & (z < box.hi))
+    if not 0 < len(free) <= 2000:
+        return w
+    v = -(box.Q.from_scores(Phi @ w, z) + box.p)[free]
+    groups = [members[free] for members in box.members]
+    move = newton_move(box.Q.block(free), v, (box.lo - z)[free], (box.hi - z)[free], groups)
+    return w + Phi.T @ box.Q.coefficients(move, free)

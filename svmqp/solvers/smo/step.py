@@ -1,0 +1,46 @@
+"""One step of SMO, and the measure of how far from optimal a point is.
+
+Write v = −(Qz + p) for the downhill direction. Raising zᵢ and lowering zⱼ by the same t keeps their sum, and
+changes the objective by −t (vᵢ − vⱼ) + ½ t² (Qᵢᵢ + Qⱼⱼ − 2Qᵢⱼ). So z is optimal when no variable that can rise has
+a larger v than one that can fall.
+"""
+
+import math
+
+import numpy as np
+
+from svmqp.arrays import Array, Number
+
+
+def update_pair(
+    z_i: Number, z_j: Number, hi_i: Number, lo_j: Number, slope: Number, curvature: Number
+) -> tuple[Number, Number, Number]:
+    """Raise zᵢ and lower zⱼ to the parabola's minimum, or to the first bound. Returns t and the two new values.
+
+    >>> update_pair(0.0, 0.0, 1.0, -1.0, slope=2.0, curvature=8.0)
+    (0.25, 0.25, -0.25)
+    """
+    room_i, room_j = hi_i - z_i, z_j - lo_j
+    t = min(slope / curvature if curvature > 0 else math.inf, room_i, room_j)
+    # A variable that reaches a bound must land on it exactly, or rounding would leave it free.
+    return t, hi_i if t == room_i else z_i + t, lo_j if t == room_j else z_j - t
+
+
+def violations(v: Array, z: Array, lo: Array, hi: Array, groups: list[Array]) -> tuple[Array, Array]:
+    """For each variable, the slope of its best pair if it rises, and if it falls. −∞ where it cannot.
+
+    With no equality a variable moves alone, which is like pairing it with a partner whose v is 0.
+    """
+    rising, falling = np.where(z < hi, v, -np.inf), np.where(z > lo, -v, -np.inf)
+    if len(groups) == 1:
+        return rising + falling.max(), falling + rising.max()
+    up, down = rising.copy(), falling.copy()
+    for members in groups:
+        up[members] += falling[members].max(initial=-np.inf)
+        down[members] += rising[members].max(initial=-np.inf)
+    return up, down
+
+
+def largest(up: Array, down: Array) -> Number:
+    """The largest KKT violation. It is LIBSVM's stopping measure, m(α) − M(α)."""
+    return max(up.max(), down.max(), 0)

@@ -1,0 +1,155 @@
+"""The training points in feature space: Φ(x₁), …, Φ(xₘ), whether or not Φ can be written down."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from svmqp.arrays import EPSILON, Array, Matrix, is_exact, squared_norms
+from svmqp.errors import InputError, KernelError
+from svmqp.kernels import FeatureMap, Kernel, Linear
+from svmqp.kernels.mercer import MAX_TESTED_ROWS, MercerCheck, check_gram, double_centred, require_testable
+from svmqp.tiles import KernelMatrix
+
+MAX_DENSE_ROWS = 3_000
+MAX_EXPLICIT_DIMENSION = 500
+
+
+class FeatureSpace:
+    """Inner products among the training points.
+
+    `shift_invariant` says that the problem stays the same when all points move together in feature space.
+    Such a problem needs K to be positive semidefinite only on vectors that sum to zero.
+    """
+
+    def __init__(self, kernel: Kernel, X: Matrix, shift_invariant: bool) -> None:
+        self.kernel, self.X, self.shift_invariant = kernel, X, shift_invariant
+        self.m: int = X.shape[0]
+        self._last_scores: tuple[Array, Array] | None = None
+
+    @cached_property
+    def explicit(self) -> Matrix | None:
+        """Φ(xᵢ) in row i, if Φ is known and small."""
+        if self.kernel == Linear():
+            return self.X
+        if is_exact(self.X):  # the weights in other maps are square roots
+            return None
+        dimension = self.kernel.dimension(self.X)
+        small = dimension <= MAX_EXPLICIT_DIMENSION and self.m * dimension <= 20_000_000
+        return self.kernel.features(self.X) if small or isinstance(self.kernel, FeatureMap) else None
+
+    @cached_property
+    def diagonal(self) -> Array:
+        """K(xᵢ, xᵢ)."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            diagonal = self.kernel.diagonal(self.X) if self.explicit is None else squared_norms(self.explicit)
+        if not np.abs(diagonal).max() <= 1e120:
+            raise InputError(f"{self.kernel} overflows on this data. Scale the features down.")
+        return diagonal
+
+    @cached_property
+    def lengths(self) -> Array:
+        """Numbers with |K(xᵢ, xⱼ)| ≤ lengthᵢ lengthⱼ. For a positive semidefinite kernel they are ‖Φ(xᵢ)‖."""
+        squares = np.abs(self.diagonal).astype(float)
+        if not self.kernel.is_psd:
+            sample = np.arange(0, self.m, 1 + self.m // 50)
+            squares = np.maximum(
+                squares, np.abs(self.matrix.block(slice(None), sample)).max(axis=1).astype(float)
+            )
+        return np.sqrt(squares)
+
+    @cached_property
+    def matrix(self) -> KernelMatrix:
+        if self.explicit is not None:
+            return KernelMatrix(self.explicit, self.explicit, Linear().block)
+        anchors = self.kernel.anchors(self.X, np.arange(self.m))
+        return KernelMatrix.of(self.kernel, self.X, self.X if anchors.ndim == 2 else anchors)
+
+    @cached_property
+    def _rough_matrix(self) -> KernelMatrix:
+        return self.matrix.rough()
+
+    def scorer(self, rows: Any, *, rough: bool = False) -> Callable[[Array, Array], Array]:
+        """A function from some points j and their coefficients cⱼ to Σⱼ cⱼ K(xᵢ, xⱼ), for each i in `rows`."""
+        if (Phi := self.explicit) is not None:
+            chosen = Phi[rows]
+            return lambda points, c: chosen @ (Phi[points].T @ c)
+        return (self._rough_matrix if rough else self.matrix).restricted(rows).times
+
+    def scores(self, c: Array) -> Array:
+        """wᵀΦ(xᵢ) for w = Σⱼ cⱼ Φ(xⱼ), from the data and the kernel alone. The last result is remembered."""
+        if self.explicit is not None:
+            return self.explicit @ (self.explicit.T @ c)
+        last = self._last_scores
+        if last is None or not np.array_equal(c, last[0]):
+            support = np.flatnonzero(c)
+            last = self._last_scores = (c.copy(), self.matrix.times(support, c[support]) + (c - c))
+        return last[1].copy()
+
+    @cached_property
+    def mercer(self) -> MercerCheck:
+        """Whether the problem is convex. An asymmetric matrix defines no problem at all, so that raises."""
+        if self.kernel.is_psd:
+            return MercerCheck(True, "The kernel is positive semidefinite by construction.")
+        for rows in sorted({min(self.m, 300), self.m}):  # most failures show on a few rows, and so at once
+            require_testable(rows)
+            K = self.matrix.block(slice(rows), slice(rows)).astype(float, copy=False)
+            verdict = check_gram(K, zero_sum=self.shift_invariant)
+            if verdict.asymmetric_at:
+                raise KernelError(f"{verdict} A kernel has K(x, z) = K(z, x).")
+            if verdict.witness is not None:
+                return MercerCheck(
+                    False, verdict.message, witness=np.pad(verdict.witness, (0, self.m - rows))
+                )
+        return verdict
+
+    @property
+    def is_convex(self) -> bool:
+        """Whether the problem is known to be convex. Past the size that can be tested, it is not known."""
+        return self.kernel.is_psd or (self.m <= MAX_TESTED_ROWS and self.mercer.ok)
+
+    def require_convex(self) -> None:
+        if not self.mercer.ok:
+            raise KernelError(
+                f"{self.mercer} So no feature space has these inner products, and no optimum can be proved. Choose "
+                "another kernel, or let SMO find a stationary point with solve(..., allow_indefinite=True).",
+                self.mercer.witness,
+            )
+
+    @cached_property
+    def is_recentred(self) -> bool:
+        """Whether `gram` had to move the origin, because K is PSD only on vectors that sum to zero."""
+        return not self.kernel.is_psd and not check_gram(self.matrix.block(slice(None), slice(None))).ok
+
+    @cached_property
+    def gram(self) -> Array:
+        """The whole Gram matrix, tested to be positive semidefinite."""
+        if self.m > MAX_DENSE_ROWS:
+            raise InputError(
+                f"A dense Gram matrix is limited to {MAX_DENSE_ROWS:,} rows, not {self.m:,}. Use SMO."
+            )
+        self.require_convex()
+        K = self.kernel.block(self.X, self.kernel.anchors(self.X, np.arange(self.m)))
+        K = double_centred(K) if self.is_recentred else K
+        return (K + K.T) / 2
+
+    @cached_property
+    def factor(self) -> Array:
+        """An L with LLᵀ = `gram` and as few columns as its rank, by pivoted Cholesky."""
+        from scipy.linalg.lapack import dpstrf
+
+        L, order, rank, _ = dpstrf(self.gram, tol=8 * EPSILON * self.lengths.max() ** 2, lower=True)
+        return np.tril(L)[np.argsort(order), : max(rank, 1)] * (rank > 0)
+
+    @property
+    def features(self) -> Matrix:
+        """Rows whose inner products are K, for the primals: the explicit Φ(xᵢ), or else the Gram factor."""
+        return self.factor if self.explicit is None else self.explicit
+
+    def squared_norm(self, c: Any) -> Any:
+        """‖Σᵢ cᵢ Φ(xᵢ)‖² = cᵀKc, as a CVXPY expression."""
+        import cvxpy as cp
+
+        # CVXPY's own test of K has an absolute tolerance and rejects valid matrices. `gram` has tested it.
+        return cp.quad_form(c, cp.psd_wrap(self.gram))

@@ -1,0 +1,86 @@
+"""Reports that read well both in a terminal and in Jupyter."""
+
+import html
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+MAX_SHOWN_ROWS = 400
+
+
+def show(value: Any) -> str:
+    """A value as a table shows it: floats to 8 digits, fractions in full, and intervals in brackets."""
+    if isinstance(value, tuple):
+        return show(value[0]) if value[0] == value[1] else f"[{show(value[0])}, {show(value[1])}]"
+    if isinstance(value, float | np.floating):
+        return f"{value + 0.0:.8g}"
+    return "" if value is None else str(value)
+
+
+class Report(ABC):
+    """Something that prints as lines of text and tables."""
+
+    @abstractmethod
+    def parts(self) -> Sequence["str | Table"]: ...
+
+    def __repr__(self) -> str:
+        return "\n".join(part if isinstance(part, str) else part.text() for part in self.parts())
+
+    def _repr_html_(self) -> str:
+        return "".join(
+            f"<p>{html.escape(p)}</p>" if isinstance(p, str) else p.html() for p in self.parts() if p
+        )
+
+
+class Table(Report):
+    """Named columns. `table["α"]` is one column, and `pandas.DataFrame(table.columns)` is all of them.
+
+    Examples
+    --------
+    >>> Table({"row": [0, 1], "α": [0.25, 0.0]})
+    row     α
+    ---  ----
+      0  0.25
+      1     0
+    """
+
+    def __init__(self, columns: Mapping[str, Any]) -> None:
+        self.columns = dict(columns)
+
+    @classmethod
+    def from_rows(cls, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> "Table":
+        rows = list(rows)
+        return cls({name: [row[k] for row in rows] for k, name in enumerate(header)})
+
+    def __getitem__(self, name: str) -> Any:
+        return self.columns[name]
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    def parts(self) -> Sequence["str | Table"]:
+        return [self]
+
+    def text(self, most: int = MAX_SHOWN_ROWS) -> str:
+        columns = []
+        for name, cells, is_words in self._shown(most):
+            width = max(map(len, [name, *cells]))
+            align = str.ljust if is_words else str.rjust
+            columns.append([align(cell, width) for cell in [name, "-" * width, *cells]])
+        return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+    def html(self, most: int = MAX_SHOWN_ROWS) -> str:
+        columns = []
+        for name, cells, is_words in self._shown(most):
+            style = f'style="text-align:{"left" if is_words else "right"}"'
+            tagged = [("th", name)] + [("td", cell) for cell in cells]
+            columns.append([f"<{tag} {style}>{html.escape(cell)}</{tag}>" for tag, cell in tagged])
+        header, *rows = (f"<tr>{''.join(row)}</tr>" for row in zip(*columns, strict=True))
+        return f"<table><thead>{header}</thead><tbody>{''.join(rows)}</tbody></table>"
+
+    def _shown(self, most: int) -> Iterable[tuple[str, list[str], bool]]:
+        for name, values in self.columns.items():
+            shown = values if len(values) <= most else [*values[: most // 2], "…", *values[-(most // 2) :]]
+            yield name, [show(value) for value in shown], all(isinstance(value, str) for value in shown)

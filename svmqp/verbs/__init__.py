@@ -1,0 +1,1 @@
+"""The three verbs: solve, verify and cross_check."""

@@ -1,0 +1,82 @@
+"""`verify`: is this answer optimal?"""
+
+from typing import Any
+
+import numpy as np
+
+from svmqp import inputs
+from svmqp.arrays import Array, fractions
+from svmqp.certificate import Certificate
+from svmqp.errors import InputError
+from svmqp.kkt import Point
+from svmqp.problem import Problem
+from svmqp.solution import Answer, Solution
+from svmqp.verbs.assessment import assess
+
+
+def verify(problem: Problem, alpha: Any, *, tol: float = 1e-6, **claims: Any) -> Certificate:
+    """Check anybody's answer against the KKT conditions and the duality gap.
+
+    Parameters
+    ----------
+    alpha
+        One multiplier per row (per pair, in ranking). Given as fractions, they are checked in fractions.
+    tol
+        The violation to allow, relative to the problem's scale.
+    **claims
+        `alpha_star`, which regression needs, and optionally `b`, `radius_squared`, `rho`, `epsilon`, `w`,
+        `center` and `objective`. An offset that is left out gets the best value for the given multipliers.
+
+    Examples
+    --------
+    >>> from svmqp import HardMargin
+    >>> problem = HardMargin([[0], [2], [5]], [-1, 1, 1])
+    >>> verify(problem, alpha=[0.5, 0.5, 0], b=-1).ok
+    True
+    >>> print(verify(problem, alpha=[0.5, 0.5, 0], b=0).verdict)
+    Not optimal: primal feasibility, yᵢf(xᵢ) ≥ 1, fails at row 0 by a relative 1.
+    """
+    return evaluate(problem, alpha, tol=tol, **claims).certificate
+
+
+def evaluate(problem: Problem, alpha: Any, *, tol: float = 1e-6, **claims: Any) -> Solution:
+    """Like `verify`, but with all that follows from the answer: w, b, f and the rest, optimal or not."""
+    tol = inputs.non_negative("tol", tol)
+    problem.space.require_convex()
+    claims = {name: value for name, value in ({"alpha": alpha} | claims).items() if value is not None}
+    known = [*problem.multipliers, *problem.offsets, problem.vector, "objective"]
+    for name in claims:
+        inputs.choice(f"A part of an answer to {type(problem).__name__}", name, known)
+    for name in set(problem.multipliers) - set(claims):
+        raise InputError(f"An answer to {type(problem).__name__} needs {name} too.")
+
+    checked = {name: _checked(problem, name, value) for name, value in claims.items()}
+    if inputs.has_fractions(alpha) and problem.kernel.is_rational:
+        exact = problem.rational
+        if problem.vector not in claims or exact.space.explicit is not None:
+            problem = exact
+            checked = {name: fractions(_typed(claims[name], value)) for name, value in checked.items()}
+
+    multipliers = {name: checked[name] for name in problem.multipliers}
+    if problem.origin is not None:
+        w = problem.centred.X.T @ problem.coefficients(Point(**multipliers))
+        checked = problem.shifted(
+            {problem.vector: w} | checked if problem.vector == "w" else checked, -problem.origin
+        )
+    offsets = {name: checked[name] for name in problem.offsets if name in claims}
+    vector = checked[problem.vector] if problem.vector in claims else None
+    return assess(problem, Answer(multipliers, offsets, vector, checked.get("objective")), tol)
+
+
+def _checked(problem: Problem, name: str, value: Any) -> Any:
+    if name in problem.multipliers:
+        return inputs.vector(name, value, problem.items, problem.item)
+    if name != problem.vector:
+        return inputs.real(name, value[()] if isinstance(value, np.ndarray) else value)
+    if problem.space.explicit is None:
+        raise InputError(f"{name} cannot be checked, because Φ is not explicit under {problem.kernel}.")
+    return inputs.vector(name, value, problem.space.explicit.shape[1], "feature")
+
+
+def _typed(given: Any, checked: Any) -> Array:
+    return np.reshape(given, np.shape(checked))[()] if inputs.has_fractions(given) else checked
