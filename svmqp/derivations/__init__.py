@@ -1,1 +1,44 @@
-"""Derive a dual from its primal, and check somebody's derivation line by line."""
+"""Derive a dual from its primal, and check somebody's derivation line by line.
+
+Everything here loads on first use, so that reading a typed number does not load SymPy.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from svmqp.derivations.built_in import PRIMALS
+    from svmqp.derivations.checker import check
+    from svmqp.derivations.derivation import Derivation, derive
+    from svmqp.derivations.syntax import NotationError
+    from svmqp.derivations.typed_numbers import read_number
+    from svmqp.derivations.verdicts import Counterexample, Report, Verdict
+
+_MODULES = {
+    "PRIMALS": "built_in",
+    "Counterexample": "verdicts",
+    "Derivation": "derivation",
+    "NotationError": "syntax",
+    "Report": "verdicts",
+    "Verdict": "verdicts",
+    "check": "checker",
+    "derive": "derivation",
+    "read_number": "typed_numbers",
+}
+__all__ = [
+    "PRIMALS",
+    "Counterexample",
+    "Derivation",
+    "NotationError",
+    "Report",
+    "Verdict",
+    "check",
+    "derive",
+    "read_number",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,0 +1,169 @@
+"""Judging one claim: prove it for every m, or else refute it and name the term at fault."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import sympy as sp
+from sympy import Expr
+
+from svmqp.derivations import algebra, proofs
+from svmqp.derivations.algebra import ZERO, is_zero, terms
+from svmqp.derivations.blame import TypedTerm, blame, differences, likeness, nearest_equation, ratio
+from svmqp.derivations.duality import Duality
+from svmqp.derivations.points import Region
+from svmqp.derivations.reading import label_case
+from svmqp.derivations.refutation import SIDES, refute
+from svmqp.derivations.relations import Relation
+from svmqp.derivations.rules import Rule, substitute
+from svmqp.derivations.steps import inequality
+from svmqp.derivations.symbols import BEFORE, Variable
+from svmqp.derivations.typeset import TEXT
+from svmqp.derivations.verdicts import PROVED, Verdict
+
+RIGHT = Verdict(basis=PROVED)
+_AT_SIZES = Verdict(basis=f"checked symbolically at m = {', '.join(map(str, proofs.SIZES))}")
+_UNDECIDED = Verdict(
+    status="undecided",
+    message="No proof and no small counterexample was found. Try smaller steps, or check this line by hand.",
+)
+
+
+def value_of(typed: Sequence[TypedTerm]) -> Expr:
+    return sp.Add(*(term.value for term in typed))
+
+
+@dataclass(frozen=True)
+class Judge:
+    duality: Duality
+
+    def region(self, rules: Sequence[Rule], optimal: bool = False) -> Region:
+        signed = tuple(each.multiplier for each in self.duality.primal.constraints if not each.is_equality)
+        return Region(self.duality.primal, tuple(rules), signed, optimal)
+
+    def equals(
+        self, typed: Sequence[TypedTerm], expected: Expr, name: str, rules: Sequence[Rule] = ()
+    ) -> Verdict:
+        """Whether the terms add up to `expected`, called `name`, wherever the rules hold."""
+        claim = Relation(value_of(typed), "=", expected)
+        if verdict := self._identity(claim.surplus, rules):
+            return verdict
+        example = refute(claim, self.region(rules), outcome=f"this line gives {{}}, but {name} is {{}}")
+        if example is None:
+            return _UNDECIDED
+        return Verdict(
+            status="wrong", message=blame(self.duality, typed, expected, rules), counterexample=example
+        )
+
+    def _identity(self, zero: Expr, rules: Sequence[Rule]) -> Verdict | None:
+        rest = substitute(zero, rules)
+        if is_zero(rest):
+            return RIGHT
+        # The standard form does not know that i < j, i = j and i > j make up all pairs.
+        return _AT_SIZES if rest.has(BEFORE.args[0]) and proofs.zero_at_sizes(rest, rules) else None
+
+    def substituted(self, typed: Sequence[TypedTerm]) -> Verdict:
+        """A form of the Lagrangian after substitution. A slip in a term that vanishes gets a remark."""
+        duality = self.duality
+        verdict = self.equals(typed, duality.lagrangian, "L", duality.rules)
+        theirs, ours = (
+            substitute(side, duality.definitions) for side in (value_of(typed), duality.lagrangian)
+        )
+        flipped = sp.Add(*(term for term in terms(theirs) if -term in terms(ours) and term.has(Variable)))
+        if verdict.ok and flipped is not ZERO:
+            slip = " ".join(differences(duality, flipped, -flipped))
+            return replace(verdict, message=f"{slip} That does no harm here, since the term is zero.")
+        return verdict
+
+    def derivative(
+        self, typed: Sequence[TypedTerm], variable: Variable, slope: Expr, set_to_zero: bool
+    ) -> Verdict:
+        """A derivative of the Lagrangian. Once it is set to zero, a multiple of it says the same."""
+        others = [rule for each, rule in self.duality.solved.items() if rule.is_sum and each != variable]
+        if set_to_zero and ratio(*(substitute(side, others) for side in (value_of(typed), slope))) not in (
+            None,
+            1,
+        ):
+            remark = f"The derivative itself is {self.duality.show(slope)}, but the condition is the same."
+            return replace(RIGHT, message=remark)
+        return self._identity(value_of(typed) - slope, others) or self.equals(typed, slope, "the derivative")
+
+    def consequence(self, claim: Relation, variable: Variable) -> Verdict:
+        """Whether an equation that holds does come from the derivative that it is said to come from."""
+        solved = self.duality.solved
+        own = [solved[variable]] if variable in solved else []
+        others = [rule for each, rule in solved.items() if rule.is_sum and each != variable]
+        usable = (
+            own
+            if is_zero(substitute(claim.surplus, others))
+            else [r for r in solved.values() if r in own + others]
+        )
+        source = nearest_equation(self.duality, claim.surplus, claim.left)
+        if (
+            is_zero(substitute(claim.surplus, usable))
+            or source is None
+            or source.variable in (None, variable)
+        ):
+            return RIGHT
+        real, named = (TEXT(f"dL/d{self.duality.write(each)} = 0") for each in (source.variable, variable))
+        example = refute(claim, self.region(usable), outcome=f"{named}, but {SIDES}")
+        return Verdict(
+            status="wrong", message=f"This comes from {real}, not from {named}.", counterexample=example
+        )
+
+    def holds(self, claim: Relation, conditions: Sequence[Relation], typed: Sequence[TypedTerm]) -> Verdict:
+        """An equation or inequality: for all feasible multipliers if it is linear in them, else at the optimum."""
+        duality = self.duality
+        case, on_rows = split_conditions(conditions)
+        surplus = duality.reduce(claim.surplus).xreplace(case)
+        if claim.sign == "=" and (verdict := self._identity(surplus, duality.rules)):
+            return verdict
+        optimal = bool(on_rows) or surplus.has(Variable) or not algebra.is_linear(surplus)
+        known = proofs.consequences(duality.inequalities, duality.rules)
+        if optimal:
+            known = proofs.assuming(duality, on_rows) if on_rows else proofs.at_optimum(duality)
+        known = tuple(each.xreplace(case) for each in known) if case else known
+        if proofs.proves(surplus, claim.sign, known) or (
+            claim.sign == "=" and proofs.exclusive(duality, surplus)
+        ):
+            return RIGHT
+        example = refute(
+            claim,
+            self.region(duality.rules, optimal),
+            conditions,
+            "this is an optimum, but " * optimal + SIDES,
+        )
+        if example is None:
+            return _UNDECIDED
+        message = "This does not follow from its condition." if on_rows else self._explain(claim, typed, case)
+        return Verdict(status="wrong", message=message, counterexample=example)
+
+    def _explain(self, claim: Relation, typed: Sequence[TypedTerm], case: dict[Expr, Expr]) -> str:
+        duality = self.duality
+        if claim.sign != "=":
+            bounds = [each.xreplace(case) for each in duality.inequalities]
+            best = max(bounds, key=lambda each: likeness(claim.surplus, each), default=ZERO)
+            if not likeness(claim.surplus, best):
+                return "This does not follow from the KKT conditions."
+            return f"What follows is {' and '.join(map(TEXT, inequality(duality, best)))}."
+        nearest = nearest_equation(duality, claim.surplus, claim.left)
+        if (
+            nearest
+            and len(terms(claim.surplus - nearest.zero)) <= len(terms(duality.reduce(claim.surplus))) + 1
+        ):
+            if nearest.zero != claim.surplus and not claim.right.is_zero and not claim.left.has(sp.Add):
+                # Terms are named as they stand on the right-hand side.
+                right = [TypedTerm(term.text, -term.value) for term in typed[1:]]
+                return blame(duality, right, claim.left - nearest.zero, ())
+            return blame(duality, typed, nearest.zero, ())
+        return blame(duality, typed, ZERO, duality.rules)
+
+
+def split_conditions(conditions: Sequence[Relation]) -> tuple[dict[Expr, Expr], list[Relation]]:
+    """The labels that conditions fix, and the other conditions."""
+    case, others = {}, []
+    for condition in conditions:
+        if condition.sign == "=" and (fixed := label_case(condition.surplus)):
+            case.update(fixed)
+        else:
+            others.append(condition)
+    return case, others
