@@ -44,11 +44,13 @@ from svmqp.verbs.verification import evaluate, verify
 if TYPE_CHECKING:
     from svmqp.derivations.worked import worked_solution
     from svmqp.plotting import plot
+    from svmqp.verbs.tracing import trace_smo
     from svmqp.verbs.uniqueness import uniqueness
 
-# These need Matplotlib, SymPy or scikit-learn, so they load on first use.
+# These need SciPy, Matplotlib, SymPy or scikit-learn, so they load on first use.
 _LAZY_FUNCTIONS = {
     "plot": "plotting",
+    "trace_smo": "verbs.tracing",
     "uniqueness": "verbs.uniqueness",
     "worked_solution": "derivations.worked",
 }
@@ -87,6 +89,7 @@ __all__ = [
     "evaluate",
     "plot",
     "solve",
+    "trace_smo",
     "uniqueness",
     "verify",
     "worked_solution",

@@ -41,15 +41,16 @@ class Condition:
 
 @dataclass(frozen=True)
 class Scale:
-    """What counts as large in one problem: a decision value, a multiplier, and the tolerance relative to both."""
+    """The sizes that matter in one problem, and the tolerance relative to them."""
 
     value: float
     multiplier: float
+    least_objective: float
     tolerance: float
 
     def size_of(self, *objectives: Number) -> float:
         """What an error in these objectives is relative to. An objective of zero has no size of its own."""
-        return max(*(abs(float(objective)) for objective in objectives), 1e-6 * self.value * self.multiplier)
+        return max(*(abs(float(objective)) for objective in objectives), self.least_objective)
 
     def judge(self, claim: Claim) -> Condition:
         in_multipliers = np.asarray(claim.in_multipliers, dtype=float) / self.multiplier

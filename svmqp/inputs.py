@@ -47,7 +47,7 @@ def _bad_entry(name: str, place: tuple[int, ...], value: float) -> InputError:
 
 def matrix(values: Any, name: str = "X") -> Matrix:
     """One point per row. Sparse data stays sparse unless it is narrow or well filled, where dense is faster."""
-    X = values if is_sparse(values) else floats(name, values)
+    X: Matrix = values if is_sparse(values) else floats(name, values)
     if X.ndim != 2 or 0 in X.shape:
         hint = f" For a single feature, use {name}.reshape(-1, 1)." if X.ndim == 1 and X.shape[0] else ""
         raise InputError(f"{name} must have one point per row, but its shape is {X.shape}.{hint}")

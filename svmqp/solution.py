@@ -25,6 +25,12 @@ class Answer:
     w: Array | None = None
     objective: Number | None = None
 
+    @classmethod
+    def stacked(cls, problem: Problem, multipliers: Array, w: Array | None = None) -> "Answer":
+        """From one array that holds α, followed by α* if there is one."""
+        parts = np.split(multipliers, len(problem.multipliers))
+        return cls(dict(zip(problem.multipliers, parts, strict=True)), w=w)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution(Report):
@@ -55,7 +61,7 @@ class Solution(Report):
     method, route
         The method's name, and in words how it got the answer.
     trace
-        Each step of SMO, if `solve` was asked for it.
+        Each step of SMO, if `solve` was given a `strategy`.
     """
 
     problem: Problem

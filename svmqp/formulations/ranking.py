@@ -24,7 +24,7 @@ from svmqp import inputs
 from svmqp.arrays import Array, Number, like, positive_part, sums_by
 from svmqp.box_qp import BoxQP, Hessian
 from svmqp.formulations.pairs import checked_pairs, pairs_from_relevance
-from svmqp.kernels import Kernel, Linear
+from svmqp.kernels import Kernel
 from svmqp.kkt import (
     KKT,
     Interval,
@@ -64,7 +64,7 @@ class Ranking(Problem):
 
     @classmethod
     def from_relevance(
-        cls, X: Any, relevance: Any, query: Any = None, C: Number = 1.0, *, kernel: Kernel = Linear()
+        cls, X: Any, relevance: Any, query: Any = None, C: Number = 1.0, *, kernel: Kernel = Problem.kernel
     ) -> Self:
         """Pair each row with every less relevant row of the same query. Ties give no pair.
 

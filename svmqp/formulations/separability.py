@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmqp.arrays import Array, dense, is_sparse
+from svmqp.arrays import Array, Matrix, dense, is_sparse
 from svmqp.errors import NotSeparableError
 from svmqp.formulations.tasks import Classification
 from svmqp.kernels import RBF
@@ -60,17 +60,13 @@ def _common_point(space: FeatureSpace, y: Array) -> Array | None:
     return weights if np.abs(equations @ weights - target).max() <= 1e-13 else None
 
 
-def _clashing_copies(X: Array, y: Array) -> Array | None:
+def _clashing_copies(X: Matrix, y: Array) -> Array | None:
     """Weight 1 on two equal rows with different labels, if there are such."""
     first: dict[bytes, int] = {}
     for row in range(X.shape[0]):
-        if is_sparse(X):
-            entries = X[[row]]
-            kept = entries.data != 0  # type: ignore[operator]
-            key = entries.indices[kept].tobytes() + entries.data[kept].tobytes()  # type: ignore[attr-defined]
-        else:
-            key = (X[row] + 0.0).tobytes()
-        twin = first.setdefault(key, row)
+        point = dense(X[row : row + 1]).ravel()
+        used = np.flatnonzero(point)
+        twin = first.setdefault(used.tobytes() + point[used].tobytes(), row)
         if y[twin] != y[row]:
             return np.isin(np.arange(len(y)), [twin, row]).astype(float)
     return None

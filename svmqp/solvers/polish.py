@@ -65,7 +65,7 @@ def _newton(
         bend = z[cone][0] / length * (tangent.T @ tangent)
         P, c = P + bend, c - bend @ x
         normals.append(sp.csr_array(direction[None]) @ A[cone])
-        limits.append([direction @ b[cone]])
+        limits.append(direction[None] @ b[cone])
         multipliers.append(z[cone][:1])
         directions.append(direction)
 

@@ -66,14 +66,15 @@ class _Assessment:
 
     @cached_property
     def scale(self) -> Scale:
-        unit = self.kkt.unit or self.problem.unit
+        unit, reach = self.problem.unit, float(self.space.lengths.max()) ** 2
         # A multiplier is large if it can move f by a unit, or if it fills its box.
-        reach = float(self.space.lengths.max()) ** 2
         cap = min(self.kkt.alpha_unit, max(float(np.max(side.cap)) for side in self.kkt.sides))
         multiplier = min(unit / reach if reach else math.inf, cap)
         multiplier = multiplier if multiplier < math.inf else 1.0
+        value = self.kkt.unit or unit
         in_sums = 0.0 if is_exact(self.c) else 8 * EPSILON * self.total_alpha / multiplier
-        return Scale(unit, multiplier, self.tol + min(max(self.rounding / unit, in_sums), MAX_ROUNDING))
+        tolerance = self.tol + min(max(self.rounding / value, in_sums), MAX_ROUNDING)
+        return Scale(value, multiplier, 1e-6 * unit * multiplier, tolerance)
 
     def conditions(self) -> tuple[list[Condition], float]:
         """Every condition, and the relative duality gap."""
@@ -89,10 +90,9 @@ class _Assessment:
 
         size = scale.size_of(kkt.primal, kkt.dual)
         relative_gap = abs(float(kkt.primal - kkt.dual)) / size
-        paying = sum(
-            float(np.sum(side.cap * np.ones(len(side.slack)), where=(side.slack > 0) & (side.cap < math.inf)))
-            for side in kkt.sides
-        )
+        # Each unit of rounding in f is multiplied by α in the dual, and by C wherever the primal pays for slack.
+        costs = np.concatenate([np.where(side.slack > 0, side.cap, 0) for side in kkt.sides]).astype(float)
+        paying = costs[costs < math.inf].sum()
         allowed = GAP_FACTOR * self.tol + self.rounding * (self.total_alpha + paying) / size
         conditions.append(Condition("duality gap", "primal = dual", relative_gap, allowed))
         if self.answer.objective is not None:

@@ -5,7 +5,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from svmqp.progress import ProgressBar
 from svmqp.solution import Answer, Solution
 from svmqp.space import MAX_DENSE_ROWS
 from svmqp.threads import single_threaded_blas
+
+if TYPE_CHECKING:
+    from svmqp.solvers.smo.budget import Budget
 
 MAX_DENSE_PAIRS = 5_000
 
@@ -34,29 +37,76 @@ def smo(
     tol: float | None,
     *,
     start: Solution | None = None,
+    strategy: str | None = None,
+    seed: int = 0,
     time_limit: float | None = None,
     max_steps: int | None = None,
     memory: float = 500,
     progress: bool = True,
 ) -> Iterator[Attempt]:
     from svmqp.solvers.smo.budget import Budget
-    from svmqp.solvers.smo.driver import minimise, sharpened_w
 
-    box, unit = problem.box_qp(), problem.unit
+    box = problem.box_qp()
     z = None if start is None else _warm_start(problem, box, start)
-    steps = 2_000_000 + 500 * len(box.p) if max_steps is None else inputs.whole("max_steps", max_steps)
+    enough = 2_000_000 + 500 * len(box.p) if strategy is None else 100_000
+    steps = enough if max_steps is None else inputs.whole("max_steps", max_steps)
     seconds = math.inf if time_limit is None else inputs.positive("time_limit", time_limit)
+    # A small violation can still leave a large duality gap. If so, go on.
+    aims = [1e-12, 1e-15] if tol is None else [tol, tol / 10, tol / 1e3, 1e-15]
     with ProgressBar("SMO", progress) as bar:
         budget = Budget(steps, seconds, bar)
-        # A small violation can still leave a large duality gap. If so, go on.
-        for aim in (1e-12, 1e-15) if tol is None else (tol, tol / 10, tol / 1e3, 1e-15):
-            with single_threaded_blas():
-                z = minimise(box, z, aim * unit, unit, budget, inputs.positive("memory", memory))
-                blurred = problem.space.explicit is not None and box.rounding(z) > aim * unit
-                answer = from_box(problem, box, z, sharpened_w(box, z) if blurred else None)
-            yield Attempt(answer, f"SMO in {budget.steps:,} steps", budget.exhausted)
-            if budget.exhausted:
+        if strategy is None:
+            attempts = _default_smo(problem, box, z, aims, budget, inputs.positive("memory", memory))
+        else:
+            attempts = _textbook_smo(
+                problem, box, z, [1e-9, *aims] if tol is None else aims, budget, strategy, seed
+            )
+        for attempt in attempts:
+            yield attempt
+            if attempt.stopped:
                 return
+
+
+def _default_smo(
+    problem: Problem, box: BoxQP, z: Array | None, aims: list[float], budget: "Budget", memory: float
+) -> Iterator[Attempt]:
+    from svmqp.solvers.smo.driver import minimise, sharpened_w
+
+    for aim in aims:
+        with single_threaded_blas():
+            z = minimise(box, z, aim * problem.unit, problem.unit, budget, memory)
+            blurred = problem.space.explicit is not None and box.rounding(z) > aim * problem.unit
+            answer = from_box(problem, box, z, sharpened_w(box, z) if blurred else None)
+        yield Attempt(answer, f"SMO in {budget.steps:,} steps", budget.exhausted)
+
+
+def _textbook_smo(
+    problem: Problem,
+    box: BoxQP,
+    z: Array | None,
+    aims: list[float],
+    budget: "Budget",
+    strategy: str,
+    seed: int,
+) -> Iterator[Attempt]:
+    from svmqp.solvers.smo.state import State
+    from svmqp.verbs.tracing import Trace, recorded_steps
+
+    z, steps = box.feasible(z), []
+    start = box.multipliers(z)
+    for aim in aims:
+        state = State(box, z, max(aim * problem.unit, box.rounding(z)))
+        for step in recorded_steps(state, strategy, seed):
+            steps.append(step)
+            budget.steps += 1
+            budget.report(step.violation, state.tol)
+            if budget.exhausted:
+                break
+        z = state.z[:-1]
+        trace = Trace(problem, strategy, start, tuple(steps), not budget.exhausted, aims[0])
+        yield Attempt(
+            from_box(problem, box, z), f"SMO ({strategy}) in {len(steps):,} steps", budget.exhausted, trace
+        )
 
 
 def _warm_start(problem: Problem, box: BoxQP, start: Solution) -> Array:
@@ -73,8 +123,7 @@ def _warm_start(problem: Problem, box: BoxQP, start: Solution) -> Array:
 
 
 def from_box(problem: Problem, box: BoxQP, z: Array, w: Array | None = None) -> Answer:
-    parts = np.split(box.multipliers(z), len(problem.multipliers))
-    return Answer(dict(zip(problem.multipliers, parts, strict=True)), w=w)
+    return Answer.stacked(problem, box.multipliers(z), w)
 
 
 def primal(

@@ -1,5 +1,6 @@
 """`solve`: run one route, and return its answer only if the certificate accepts it."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,12 @@ from svmqp.solution import Solution
 from svmqp.verbs import routes
 from svmqp.verbs.assessment import assess
 
-ROUTES = {"smo": routes.smo, "primal": routes.primal, "dual": routes.dual, "exact": routes.exact}
+ROUTES: dict[str, Callable[..., Iterator[routes.Attempt]]] = {
+    "smo": routes.smo,
+    "primal": routes.primal,
+    "dual": routes.dual,
+    "exact": routes.exact,
+}
 REFERENCE_TOLERANCE = 1e-8
 
 
@@ -39,7 +45,7 @@ def solve(
         For the CVXPY routes: "clarabel" or "osqp". By default, the first whose answer passes.
     start
         For SMO: the solution of a similar problem on the same rows, such as the last one on a path over C.
-    strategy, trace, seed
+    strategy, seed
         For SMO: run the textbook loop with this way of choosing pairs, and record each step in
         `solution.trace`. See `svmqp.trace_smo` for the strategies.
     max_steps, memory, progress
@@ -85,7 +91,8 @@ def solve(
         if solution.certificate.ok and attempt.answer.offsets and _has_choice(solution):
             # Every route reports the middle of an interval, so that their predictions agree.
             solution = assess(problem, replace(attempt.answer, offsets={}), relative)
-        solution = replace(solution, method=method, route=attempt.route, trace=attempt.trace)
+        trace = None if attempt.trace is None else replace(attempt.trace, problem=problem)
+        solution = replace(solution, method=method, route=attempt.route, trace=trace)
         if all(failure.name == "convexity" for failure in solution.certificate.failures):
             return solution
         if (

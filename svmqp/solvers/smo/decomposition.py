@@ -11,7 +11,7 @@ import numpy as np
 from svmqp.arrays import Array
 from svmqp.box_qp import BoxQP
 from svmqp.solvers.smo.budget import Budget
-from svmqp.solvers.smo.step import largest, violations
+from svmqp.solvers.smo.step import largest, violations, worst_violators
 from svmqp.solvers.smo.subproblem import Subproblem
 
 WORKING_SET = 400
@@ -51,13 +51,13 @@ class Decomposition:
             if violation <= max(tol, box.rounding(z) / 16):
                 return
             free = (lo < now) & (now < hi)
-            size, together = WORKING_SET, stiff or visits > PATIENCE * np.count_nonzero(free)
+            size, together = WORKING_SET, bool(stiff or visits > PATIENCE * np.count_nonzero(free))
             if together and np.count_nonzero(free) + size <= self.max_working_set:
-                chosen = _working_set(up, down, groups, np.flatnonzero(free), size)
+                chosen = worst_violators(up, down, groups, np.flatnonzero(free), size)
             else:
                 together, size = False, min(size, self.max_working_set)
                 kept = recent[free[recent]][: size // 2]
-                chosen = _working_set(up, down, groups, kept, size - len(kept))
+                chosen = worst_violators(up, down, groups, kept, size - len(kept))
 
             variables = active[chosen]
             part = Subproblem(
@@ -76,7 +76,7 @@ class Decomposition:
             moved = np.flatnonzero(change)
             if not len(moved):  # the steps are too small for floats to take
                 return
-            visits += np.count_nonzero(free[chosen[moved]])
+            visits += int(free[chosen[moved]].sum())
             recent = chosen[moved[np.argsort(-np.abs(change[moved]), kind="stable")]]
             v = v - update(recent, z[active[recent]] - now[recent])
 
@@ -99,16 +99,3 @@ class Decomposition:
             self._block = None  # free the old one first
             self._block = variables, np.ascontiguousarray(box.Q.block(variables))
         return self._block[1]
-
-
-def _working_set(up: Array, down: Array, groups: list[Array], kept: Array, more: int) -> Array:
-    """The kept variables, and that many of the worst violators, equally from both ends of each group."""
-    chosen = np.zeros(len(up), bool)
-    chosen[kept] = True
-    ends = [np.where(members, slopes, -np.inf) for members in groups or [True] for slopes in (up, down)]
-    count = max(1, min(more // len(ends), len(up) - 1))
-    for slopes in ends:
-        slopes[kept] = -np.inf
-        worst = np.argpartition(-slopes, count)[:count]
-        chosen[worst[slopes[worst] > -np.inf]] = True
-    return np.flatnonzero(chosen)

@@ -44,3 +44,20 @@ def violations(v: Array, z: Array, lo: Array, hi: Array, groups: list[Array]) ->
 def largest(up: Array, down: Array) -> Number:
     """The largest KKT violation. It is LIBSVM's stopping measure, m(α) − M(α)."""
     return max(up.max(), down.max(), 0)
+
+
+def worst_violators(up: Array, down: Array, groups: list[Array], kept: Array, more: int) -> Array:
+    """The kept variables, and that many of the worst violators, equally from both ends of each group."""
+    chosen = np.zeros(len(up), bool)
+    chosen[kept] = True
+    ends = [
+        np.where(members, slopes, -np.inf)
+        for members in groups or [np.ones_like(chosen)]
+        for slopes in (up, down)
+    ]
+    count = max(1, min(more // len(ends), len(up)))
+    for slopes in ends:
+        slopes[kept] = -np.inf
+        worst = np.argpartition(-slopes, count - 1)[:count]
+        chosen[worst[slopes[worst] > -np.inf]] = True
+    return np.flatnonzero(chosen)
