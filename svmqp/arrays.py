@@ -1,5 +1,6 @@
 """Arrays hold floats or, for exact answers, fractions. The same mathematics runs on both."""
 
+import math
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -44,6 +45,21 @@ def fraction(value: Number) -> Fraction:
 def fractions(values: Any) -> Any:
     """`fraction` of every entry."""
     return np.frompyfunc(fraction, 1, 1)(dense(values))
+
+
+def whole_numbers(values: Array) -> tuple[Array, int]:
+    """Fractions as numerators over their least common denominator."""
+    denominator = math.lcm(*{value.denominator for value in values.flat})
+    numerators = [value.numerator * (denominator // value.denominator) for value in values.flat]
+    return np.array(numerators, dtype=object).reshape(values.shape), denominator
+
+
+def inner_products(X: Matrix, Z: Matrix) -> Array:
+    """xᵢᵀzⱼ. Fractions are multiplied as whole numbers, which saves cancelling after every term."""
+    if not (is_exact(X) and is_exact(Z)):
+        return dense(X @ Z.T)
+    (left, below_left), (right, below_right) = whole_numbers(X), whole_numbers(Z)
+    return np.frompyfunc(Fraction, 2, 1)(left @ right.T, np.array(below_left * below_right, dtype=object))
 
 
 def like(values: Matrix, number: Number) -> Number:

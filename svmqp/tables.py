@@ -3,6 +3,7 @@
 import html
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,12 @@ def show(value: Any) -> str:
     if isinstance(value, float | np.floating):
         return f"{value + 0.0:.8g}"
     return "" if value is None else str(value)
+
+
+def brief(value: Any, digits: int = 3) -> str:
+    """A number inside a sentence: a short fraction in full, and anything else to a few digits."""
+    short = isinstance(value, Fraction) and abs(value.numerator) + value.denominator < 10**6
+    return str(value) if short else f"{float(value) + 0.0:.{digits}g}"
 
 
 class Report(ABC):

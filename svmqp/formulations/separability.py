@@ -1,33 +1,41 @@
 """Two classes can be separated exactly when their convex hulls in feature space do not meet."""
 
+from typing import Any
+
 import numpy as np
 
-from svmqp.arrays import Array, Matrix, dense, is_sparse
+from svmqp.arrays import Array, Matrix, dense, is_exact, is_sparse
 from svmqp.errors import NotSeparableError
 from svmqp.formulations.tasks import Classification
 from svmqp.kernels import RBF
 from svmqp.space import MAX_DENSE_ROWS, FeatureSpace
+from svmqp.tables import brief
 
 
 def require_separable(problem: Classification) -> None:
     """Raise `NotSeparableError` if a point is found that lies in both hulls."""
     weights = _common_point(problem.centred.space, problem.y)
-    if weights is None:
-        return
+    if weights is not None:
+        raise not_separable(problem, weights)
+
+
+def not_separable(problem: Any, weights: Array) -> NotSeparableError:
+    """The error for a classification problem whose two classes have the same mean under these weights."""
     Phi = problem.space.explicit
     point = None if Phi is None else Phi.T @ (weights * (problem.y > 0))
 
     def mixture(sign: int) -> str:
         rows = np.flatnonzero((weights > 0) & (problem.y == sign))
-        terms = [f"{weights[row]:.3g} × row {row}" if len(rows) > 1 else f"row {row}" for row in rows]
+        terms = [f"{brief(weights[row])} × row {row}" if len(rows) > 1 else f"row {row}" for row in rows]
         label = problem.classes.tolist()[sign > 0]
         return " + ".join(terms[:4] + ["…"] * (len(terms) > 4)) + f" (class {label})"
 
     if point is None or len(point) > 6:
         where = "One point of feature space"
     else:
-        where = f"The point ({', '.join(f'{value:.6g}' for value in point.round(12) + 0)})"
-    raise NotSeparableError(
+        shown = point if is_exact(point) else point.round(12)
+        where = f"The point ({', '.join(brief(value, 6) for value in shown)})"
+    return NotSeparableError(
         f"The classes are not separable. {where} lies in both convex hulls: it is {mixture(-1)}, and also "
         f"{mixture(1)}. Use a soft margin, or a richer kernel.",
         weights,

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmqp import inputs
-from svmqp.arrays import Array, Matrix, Number, dense, is_sparse, like, squared_norms
+from svmqp.arrays import Array, Matrix, Number, dense, inner_products, is_sparse, like, squared_norms
 from svmqp.errors import InputError
 from svmqp.features import MAX_DEGREE, PolynomialMap
 from svmqp.kernels.base import Kernel
@@ -24,7 +24,7 @@ class Linear(Kernel):
         inputs.real("coef0", self.coef0)
 
     def block(self, X: Matrix, Z: Matrix) -> Array:
-        return dense(X @ Z.T) + like(X, self.coef0)
+        return inner_products(X, Z) + like(X, self.coef0)
 
     @property
     def is_psd(self) -> bool:
@@ -61,7 +61,7 @@ class Polynomial(Kernel):
         inputs.real("coef0", self.coef0)
 
     def block(self, X: Matrix, Z: Matrix) -> Array:
-        base = like(X, self.gamma) * dense(X @ Z.T) + like(X, self.coef0)
+        base = like(X, self.gamma) * inner_products(X, Z) + like(X, self.coef0)
         return math.prod([base] * (self.degree - 1), start=base)  # far faster than NumPy's power
 
     @property

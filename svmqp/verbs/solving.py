@@ -10,6 +10,7 @@ from svmqp.problem import Problem
 from svmqp.solution import Solution
 from svmqp.verbs import routes
 from svmqp.verbs.assessment import assess
+from svmqp.verbs.exactly import in_fractions
 
 ROUTES: dict[str, Callable[..., Iterator[routes.Attempt]]] = {
     "smo": routes.smo,
@@ -79,7 +80,7 @@ def solve(
     if method in ("primal", "dual"):
         routes.require_small(problem)
     if method == "exact":
-        problem = problem.rational
+        problem = in_fractions(problem)
     convex = not allow_indefinite or problem.centred.space.is_convex
     if convex and method != "exact":
         problem.require_solvable()

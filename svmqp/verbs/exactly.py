@@ -1,0 +1,76 @@
+"""The exact route: a problem in fractions, proved convex and solved without rounding."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from svmqp.arrays import Array
+from svmqp.errors import InputError, KernelError
+from svmqp.formulations.separability import not_separable
+from svmqp.problem import Problem
+from svmqp.solution import Answer
+from svmqp.solvers.exact.active_set import ActiveSet
+from svmqp.solvers.exact.definite import negative_direction
+from svmqp.solvers.exact.polytope import UnboundedError
+from svmqp.solvers.exact.tableau import digits, require_short
+from svmqp.tables import brief
+from svmqp.verbs.routes import from_box
+
+MAX_ROWS = 300
+MAX_COLUMNS = 300
+MAX_PAIRS = 2_000
+
+
+def in_fractions(problem: Problem) -> Problem:
+    """`problem.rational`, unless the problem is too large for exact arithmetic."""
+    for what, count, most in [
+        ("rows", problem.m, MAX_ROWS),
+        ("features", problem.X.shape[1], MAX_COLUMNS),
+        ("pairs", problem.items, MAX_PAIRS),
+    ]:
+        if count > most:
+            raise InputError(f'Exact answers take at most {most:,} {what}, not {count:,}. Use method="smo".')
+    return problem.rational
+
+
+def exact_answer(problem: Problem) -> Answer:
+    """The optimal multipliers of a problem that is in fractions."""
+    solver = solved(problem)
+    return from_box(problem, solver.box, solver.z)
+
+
+def solved(problem: Problem) -> ActiveSet:
+    """The solver, standing at an optimum of a problem that is in fractions."""
+    solver = ActiveSet(problem.box_qp(), _convex_gram(problem))
+    try:
+        solver.minimise()
+    except UnboundedError as error:
+        # The dual grows for ever along a ray with Σ αᵢyᵢΦ(xᵢ) = 0, and half of that ray's weight is in each class.
+        weights = np.abs(error.ray)
+        raise not_separable(problem, 2 * weights / weights.sum()) from None
+    return solver
+
+
+def _convex_gram(problem: Problem) -> Array:
+    """The Gram matrix. The KKT conditions prove an optimum only if it is symmetric and positive semidefinite."""
+    space = problem.space
+    require_short(max(digits(abs(entry.numerator) + entry.denominator) for entry in space.diagonal))
+    K = space.matrix.block(slice(None), slice(None))
+    if space.kernel.is_psd:
+        return K
+    advice = "If that is only rounding, pass the matrix as whole numbers or Fractions, or use another method."
+    for i, j in np.argwhere(K != K.T)[:1]:
+        entries = f"K[{i}, {j}] = {K[i, j]} but K[{j}, {i}] = {K[j, i]}"
+        raise KernelError(
+            f"The Gram matrix is not symmetric: {entries}. A kernel has K(x, z) = K(z, x). {advice}"
+        )
+    v = negative_direction(K, zero_sum=space.shift_invariant)
+    if v is not None:
+        v = v / Fraction(np.abs(v).max())
+        shown = ", ".join(map(brief, v[:8])) + ", …" * (len(v) > 8)
+        raise KernelError(
+            f"The Gram matrix is not positive semidefinite: vᵀKv = {brief(v @ K @ v)} for v = ({shown}). "
+            f"So no feature space has these inner products, and no optimum can be proved. {advice}",
+            v,
+        )
+    return K
