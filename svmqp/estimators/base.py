@@ -1,0 +1,183 @@
+"""What the four estimators share: from parameters to a problem, and from solutions to fitted attributes."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from svmqp import inputs
+from svmqp.arrays import Array, Matrix
+from svmqp.errors import InputError, SolveError
+from svmqp.estimators.kernels import gamma_from, kernel_from
+from svmqp.estimators.machine import Machine
+from svmqp.estimators.rows import Rows
+from svmqp.formulations import FORMULATIONS
+from svmqp.kernels import Linear, Precomputed
+from svmqp.verbs.solving import solve
+
+NUMBERS = ("C", "epsilon", "nu")  # what a formulation may take besides its data
+
+
+@contextmanager
+def as_input_error() -> Iterator[None]:
+    """Raise scikit-learn's complaints about the input as ours."""
+    try:
+        yield
+    except ValueError as error:
+        raise InputError(str(error)) from error
+
+
+class SupportVectorMachine(BaseEstimator):
+    """Any formulation of one task, with the parameters of scikit-learn's `svm` module."""
+
+    task: ClassVar[str]
+
+    formulation: str
+    kernel: Any
+    degree: int
+    gamma: float | str
+    coef0: float
+    tol: float | None
+    cache_size: float
+    max_iter: int
+    verbose: bool
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.pairwise = self._is_precomputed
+        return tags
+
+    @property
+    def _is_precomputed(self) -> bool:
+        return self.kernel in ("precomputed", Precomputed())
+
+    # ----- From parameters to a problem
+
+    def _takes(self, name: str) -> bool:
+        """Whether the formulation has this argument."""
+        inputs.choice(
+            "formulation", self.formulation, [k for k, v in FORMULATIONS.items() if v.task == self.task]
+        )
+        return name in {each.name for each in fields(FORMULATIONS[self.formulation])}
+
+    def _validate(self, X: Any, *y: Any, **options: Any) -> Any:
+        # The core refuses NaN and infinity in X later, and it names the cell.
+        with as_input_error():
+            return validate_data(
+                self, X, *y, accept_sparse="csr", dtype=float, ensure_all_finite=False, **options
+            )
+
+    def _prepare(self, X: Matrix, y: Array, sample_weight: Any) -> tuple[Matrix, Rows]:
+        """X in the core's form and the rows to train on. This settles the kernel, too."""
+        X = inputs.matrix(X)
+        if self._is_precomputed and X.shape[0] != X.shape[1]:
+            raise InputError(f"A precomputed Gram matrix must be square, but its shape is {X.shape}.")
+        weights = inputs.weights(sample_weight, X.shape[0])
+        can_merge = self._takes("sample_weight") and not self._is_precomputed
+        rows = Rows.merged(X, y, weights) if can_merge else Rows.separate(weights)
+        self.gamma_ = gamma_from(self.gamma, X[rows.first], rows.weights)
+        self.kernel_ = kernel_from(self.kernel, self.gamma_, self.degree, self.coef0)
+        return X, rows
+
+    def _train(self, X: Matrix, rows: Rows, tol_factor: float = 1, **given: Any) -> Machine:
+        """Solve the problem on these rows. `given` holds its targets, and any number that is not a parameter's."""
+        arguments = {name: getattr(self, name) for name in NUMBERS if self._takes(name)} | given
+        if self._takes("sample_weight"):
+            arguments["sample_weight"] = rows.weights
+        elif (rows.weights != 1).any():
+            raise InputError(
+                f"The {self.formulation} formulation takes no weights. Use the default formulation."
+            )
+        points = X[np.ix_(rows.first, rows.first)] if self._is_precomputed else X[rows.first]
+        problem = FORMULATIONS[self.formulation](points, kernel=self.kernel_, **arguments)
+        limit = None if self.max_iter == -1 else inputs.whole("max_iter, unless it is -1,", self.max_iter)
+        try:
+            solution = solve(
+                problem,
+                tol=None if self.tol is None else inputs.positive("tol", self.tol) * tol_factor,
+                allow_indefinite=True,
+                max_steps=limit,
+                memory=inputs.positive("cache_size", self.cache_size),
+                progress=bool(self.verbose),
+            )
+        except SolveError as error:
+            if limit is None or error.best is None or error.best.steps < limit:
+                raise
+            solution = error.best
+        return Machine.of(solution, rows, X.shape[1])
+
+    # ----- From solutions to fitted attributes
+
+    def _keep(self, X: Matrix, machines: list[Machine], groups: Array | None = None) -> None:
+        """Set the fitted attributes. `groups` gives each row's class, since support vectors are listed by class."""
+        support = np.unique(np.concatenate([machine.support for machine in machines]))
+        support = support if groups is None else support[np.argsort(groups[support], kind="stable")]
+        self.support_ = support.astype(np.int32)
+        self.support_vectors_ = np.empty((0, 0)) if self._is_precomputed else X[support]
+        self.n_support_ = np.array([len(support)], np.int32)
+        self.shape_fit_ = X.shape
+
+        place = np.zeros(X.shape[0], np.int32)
+        place[support] = np.arange(len(support))
+        self.dual_coef_ = self._dual_coefficients(machines, place)
+        self.intercept_ = np.array([machine.intercept for machine in machines])
+        self._w = np.array([machine.w for machine in machines]) if self.kernel_ == Linear() else None
+        self._predictors = [
+            p if p.vectors is None or self._is_precomputed else replace(p, vectors=place[p.vectors])
+            for p in (machine.predictor for machine in machines)
+        ]
+
+        self.n_iter_: Any = machines[0].steps
+        self.certificates_ = [machine.certificate for machine in machines]
+        self.certificate_ = max(self.certificates_, key=lambda c: (len(c.failures), c.relative_gap))
+        self.fit_status_ = int(any(failure.name != "convexity" for failure in self.certificate_.failures))
+        if not self.certificate_.ok:
+            cause = (
+                f"SMO stopped at max_iter={self.max_iter}. Raise it, or scale the features. "
+                * self.fit_status_
+            )
+            warnings.warn(cause + self.certificate_.verdict, ConvergenceWarning, stacklevel=3)
+
+    def _dual_coefficients(self, machines: list[Machine], place: Array) -> Array:
+        """A row for each machine. `place` gives each support vector's column."""
+        table = np.zeros((len(machines), len(self.support_)))
+        for row, machine in zip(table, machines, strict=True):
+            row[place[machine.support]] = machine.coefficients
+        return table
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "certificate_")
+
+    @property
+    def coef_(self) -> Array:
+        """w under the linear kernel, with a row for each machine."""
+        check_is_fitted(self)
+        if self._w is None:
+            raise AttributeError('coef_ is only available with kernel="linear". Use dual_coef_.')
+        return self._w
+
+    # ----- Prediction
+
+    def _checked(self, X: Any) -> Matrix:
+        check_is_fitted(self)
+        return inputs.matrix(self._validate(X, reset=False))
+
+    def _f(self, X: Any, diagonal: Any = None) -> Array:
+        """The core's f(x) for a checked X, with a column for each machine."""
+        columns = []
+        for predictor in self._predictors:
+            if predictor.vectors is not None and not isinstance(predictor.kernel, Precomputed):
+                vectors = self.support_vectors_[predictor.vectors]
+                predictor = replace(
+                    predictor, vectors=inputs.matrix(vectors) if vectors.shape[0] else vectors
+                )
+            columns.append(predictor.decision_function(X, diagonal))
+        return np.column_stack(columns)

@@ -1,0 +1,191 @@
+"""Classification, of two classes or many."""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import ClassifierMixin, clone
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import StratifiedKFold
+from sklearn.utils.class_weight import compute_class_weight
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.multiclass import check_classification_targets
+
+from svmqp import inputs
+from svmqp.arrays import Array
+from svmqp.errors import InputError
+from svmqp.estimators.base import SupportVectorMachine, as_input_error
+from svmqp.estimators.machine import Machine
+from svmqp.estimators.multiclass import train_machines
+from svmqp.estimators.voting import STRATEGIES, class_scores, winners
+
+
+class SVC(ClassifierMixin, SupportVectorMachine):
+    """A support vector classifier, with the parameters, defaults and fitted attributes of scikit-learn's.
+
+    Parameters
+    ----------
+    multi_class
+        "ovr" sets each class against the rest, as on the slides. "ovo" sets each against each, as LIBSVM and
+        scikit-learn do. "auto" is "ovr", unless `decision_function_shape` is "ovo".
+    formulation
+        "soft-margin", "hard-margin", "nu-svc" (which takes `nu`), "squared-slack" or "bsvm".
+    kernel
+        One of scikit-learn's names, "spline", a kernel such as `svmqp.RBF(1) + svmqp.Linear()`, or a function.
+    tol
+        The largest KKT violation, as in LIBSVM. None gives a reference answer.
+    n_jobs
+        How many two-class problems joblib solves at once.
+
+    Attributes
+    ----------
+    certificate_, certificates_
+        The proof of optimality. With many classes, the weakest proof and all of them.
+    gamma_, kernel_, multi_class_
+        What those parameters came to.
+
+    Examples
+    --------
+    >>> model = SVC(kernel="linear", C=10).fit([[1, 1], [2, 0], [2, 3]], [-1, -1, 1])
+    >>> print(model.coef_.round(3), model.intercept_.round(3), model.support_)
+    [[0.4 0.8]] [-2.2] [0 2]
+    """
+
+    task = "classification"
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        kernel: Any = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        shrinking: bool = True,
+        probability: bool = False,
+        tol: float | None = 1e-3,
+        cache_size: float = 200,
+        class_weight: Any = None,
+        verbose: bool = False,
+        max_iter: int = -1,
+        decision_function_shape: str = "ovr",
+        break_ties: bool = False,
+        random_state: Any = None,
+        multi_class: str = "auto",
+        formulation: str = "soft-margin",
+        nu: float = 0.5,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.formulation, self.C, self.nu, self.class_weight = formulation, C, nu, class_weight
+        self.kernel, self.degree, self.gamma, self.coef0 = kernel, degree, gamma, coef0
+        self.tol, self.max_iter, self.cache_size = tol, max_iter, cache_size
+        self.shrinking, self.verbose, self.n_jobs = shrinking, verbose, n_jobs
+        self.multi_class, self.break_ties = multi_class, break_ties
+        self.decision_function_shape = decision_function_shape
+        self.probability, self.random_state = probability, random_state
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Row i's slack costs C times its `sample_weight` times the `class_weight` of its class."""
+        strategy = self._strategy()
+        X, y = self._validate(X, y)
+        classes, position = inputs.categories("y", y, len(y))
+        with as_input_error():
+            check_classification_targets(y)
+        points, rows = self._prepare(X, position, sample_weight)
+
+        labels = y[rows.first]
+        with as_input_error():
+            weighted = np.unique(labels)
+            factors = compute_class_weight(
+                self.class_weight, classes=weighted, y=labels, sample_weight=rows.weights
+            )
+        for label, factor in zip(weighted.tolist(), factors, strict=True):
+            inputs.non_negative(f"The class_weight of {label!r}", factor)
+        rows = replace(rows, weights=rows.weights * factors[np.searchsorted(weighted, labels)])
+        rows = rows.take(np.flatnonzero(rows.weights))
+        self.classes_, self.class_weight_ = weighted[factors > 0], factors[factors > 0]
+        self.multi_class_ = strategy if len(self.classes_) > 2 else None
+
+        def train(chosen: Array, signs: Array) -> Machine:
+            return self._train(points, rows.take(chosen), y=signs)
+
+        machines = train_machines(train, y[rows.first], strategy, self.n_jobs)
+        self._keep(X, machines, position)
+        counts = np.bincount(position[self.support_], minlength=len(classes))
+        self.n_support_ = counts[np.isin(classes, self.classes_)].astype(np.int32)
+        self.n_iter_ = np.array([machine.steps for machine in machines])
+        if self.multi_class_ == "ovo":  # LIBSVM's machines are positive for the first class of their pair
+            self.intercept_ = -self.intercept_
+            self._w = None if self._w is None else -self._w
+        self._calibrated = self._calibrate(X, y, sample_weight) if self.probability else None
+        return self
+
+    def _strategy(self) -> str:
+        inputs.choice("decision_function_shape", self.decision_function_shape, STRATEGIES)
+        inputs.choice("multi_class", self.multi_class, ("auto", *STRATEGIES))
+        if self.multi_class == "ovr" and self.decision_function_shape == "ovo":
+            raise InputError(
+                'decision_function_shape="ovo" needs a machine for each pair: multi_class="ovo".'
+            )
+        return self.decision_function_shape if self.multi_class == "auto" else self.multi_class
+
+    def _dual_coefficients(self, machines: list[Machine], place: Array) -> Array:
+        if self.multi_class_ != "ovo":
+            return super()._dual_coefficients(machines, place)
+        # LIBSVM's layout: a support vector's column has a row for each class other than its own.
+        table = np.zeros((len(self.classes_) - 1, len(self.support_)))
+        for (first, second), machine in zip(
+            combinations(range(len(self.classes_)), 2), machines, strict=True
+        ):
+            other = np.where(machine.coefficients > 0, first, second - 1)
+            table[other, place[machine.support]] = -machine.coefficients
+        return table
+
+    def _calibrate(self, X: Any, y: Array, sample_weight: Any) -> CalibratedClassifierCV:
+        """Platt's sigmoid, fitted to decision values on held-out rows."""
+        labels, counts = np.unique(y, return_counts=True)
+        if counts.min() < 2:
+            rare = labels.tolist()[counts.argmin()]
+            raise InputError(f"probability=True needs two rows of each class, but {rare!r} has one.")
+        folds = StratifiedKFold(min(5, counts.min()), shuffle=True, random_state=self.random_state)
+        plain = clone(self).set_params(
+            probability=False, decision_function_shape="ovr", multi_class=self._strategy()
+        )
+        weights = {} if sample_weight is None else {"sample_weight": sample_weight}
+        return CalibratedClassifierCV(plain, cv=folds, ensemble=False).fit(X, y, **weights)
+
+    def decision_function(self, X: Any) -> Array:
+        """f(x), positive for `classes_[1]`. With many classes, a column for each class or for each pair."""
+        f = self._f(self._checked(X))
+        if self.multi_class_ is None:
+            return f[:, 0]
+        if self.multi_class_ == "ovo" and self.decision_function_shape == "ovo":
+            return -f
+        return class_scores(f, self.multi_class_)
+
+    def predict(self, X: Any) -> Array:
+        """Each row's class."""
+        f = self._f(self._checked(X))
+        if self.multi_class_ is None:
+            return self.classes_[(f[:, 0] > self._predictors[0].threshold).astype(int)]
+        return self.classes_[winners(f, self.multi_class_, break_ties=self.break_ties)]
+
+    def _has_probabilities(self) -> bool:
+        if not self.probability:
+            raise AttributeError("Probabilities need probability=True, or CalibratedClassifierCV(SVC()).")
+        return True
+
+    @available_if(_has_probabilities)
+    def predict_proba(self, X: Any) -> Array:
+        """The probability of each class in `classes_`."""
+        X = self._checked(X)
+        if self._calibrated is None:
+            raise NotFittedError("This model was fitted with probability=False. Fit it again.")
+        return self._calibrated.predict_proba(X)
+
+    @available_if(_has_probabilities)
+    def predict_log_proba(self, X: Any) -> Array:
+        """The logarithm of `predict_proba`."""
+        return np.log(self.predict_proba(X))

@@ -1,0 +1,83 @@
+"""The values that cross-validation tries: a user's, or powers of ten around each parameter's natural size."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from svmqp import inputs
+from svmqp.arrays import Matrix
+from svmqp.errors import InputError
+from svmqp.estimators.base import SupportVectorMachine
+from svmqp.estimators.kernels import WITH_GAMMA, gamma_from
+
+_CHECKS: dict[str, Callable[[str, Any], float]] = {
+    "C": inputs.positive,
+    "gamma": inputs.positive,
+    "epsilon": inputs.non_negative,
+    "nu": inputs.share,
+}
+
+
+def default_grid(estimator: Any, X: Matrix, y: Any) -> dict[str, list[float]]:
+    """A grid over those of C, ν, γ and ε that the estimator uses. X is as it will see it, after any scaling.
+
+    Examples
+    --------
+    >>> from svmqp.estimators import SVR
+    >>> default_grid(SVR(kernel="linear"), [[0], [1]], [0, 2000])
+    {'C': [100.0, 1000.0, 10000.0, 100000.0], 'epsilon': [10.0, 100.0, 1000.0]}
+    """
+    if not isinstance(estimator, SupportVectorMachine):
+        raise InputError(
+            f"There is no default grid for {type(estimator).__name__}. Pass one, such as {{'C': [1, 10]}}."
+        )
+    grid = {}
+    # In regression, C and ε are in the target's units.
+    size = float(inputs.floats("y", y).std()) or 1.0 if estimator.task == "regression" else 1.0
+    if estimator.task == "novelty":
+        grid["C" if estimator.C else "nu"] = (
+            _powers(estimator.C, 0, 2) if estimator.C else [0.01, 0.05, 0.1, 0.2, 0.5]
+        )
+    elif estimator._takes("C"):
+        grid["C"] = _powers(
+            size, *{"classification": (-2, 3), "regression": (-1, 2), "ranking": (-4, 0)}[estimator.task]
+        )
+    if estimator.kernel in WITH_GAMMA:
+        grid["gamma"] = _powers(
+            gamma_from("scale", inputs.matrix(X)), -2, 2 if estimator.kernel == "rbf" else 0
+        )
+    if estimator._takes("epsilon"):
+        grid["epsilon"] = _powers(size, -2, 0)
+    if estimator._takes("nu") and estimator.task != "novelty":
+        grid["nu"] = [0.05, 0.1, 0.2, 0.4, 0.6]
+    if not grid:
+        raise InputError(f"The {estimator.formulation} formulation has nothing to choose under this kernel.")
+    return grid
+
+
+def _powers(size: float, low: int, high: int) -> list[float]:
+    centre = round(math.log10(size))
+    return [float(f"1e{centre + step}") for step in range(low, high + 1)]
+
+
+def checked_grid(estimator: Any, grid: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """A user's grid as lists of plain values. What could never be fitted is refused now, and not after the others."""
+    if not isinstance(grid, Mapping) or not grid:
+        raise InputError(
+            f"grid must give some parameters' values, such as {{'C': [1, 10]}}, but it is {grid!r}."
+        )
+    checked = {}
+    for name, given in grid.items():
+        inputs.choice("A parameter in the grid", name, estimator.get_params())
+        values = (
+            list(given) if isinstance(given, Iterable) and not isinstance(given, str | Mapping) else [given]
+        )
+        if not values:
+            raise InputError(f"The grid has no values for {name}.")
+        checked[name] = [value.item() if isinstance(value, np.generic) else value for value in values]
+        for value in checked[name]:
+            if name in _CHECKS and isinstance(value, int | float):
+                _CHECKS[name](name, value)
+    return checked

@@ -1,0 +1,75 @@
+"""The training rows as the solver sees them: each once, with the weights of its copies added up.
+
+A row of weight 2 and two copies of it then give the very same problem, as do the same rows in any order. So they
+give the same model, and not merely models that agree to the tolerance. Data with many copies is also solved sooner.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from svmqp.arrays import Array, Matrix, is_sparse, sums_by
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some rows of X, in groups that each make one row of a problem.
+
+    Attributes
+    ----------
+    first, weights
+        For each group, its first row and its total weight.
+    members, group, share
+        Each row that is in a group, which group that is, and its share of the group's weight.
+
+    Examples
+    --------
+    >>> rows = Rows.merged(np.array([[2.0], [0.0], [2.0], [5.0]]), np.zeros(4), np.array([1.0, 1.0, 3.0, 0.0]))
+    >>> rows.first, rows.weights, rows.members, rows.share
+    (array([1, 0]), array([1., 4.]), array([0, 1, 2]), array([0.25, 1.  , 0.75]))
+    """
+
+    first: Array
+    weights: Array
+    members: Array
+    group: Array
+    share: Array
+
+    @classmethod
+    def separate(cls, weights: Array) -> "Rows":
+        """Every row with any weight, on its own."""
+        members = np.flatnonzero(weights)
+        return cls(members, weights[members], members, np.arange(len(members)), np.ones(len(members)))
+
+    @classmethod
+    def merged(cls, X: Matrix, y: Array, weights: Array) -> "Rows":
+        """Every row with any weight, together with those that have the same x and y."""
+        members = np.flatnonzero(weights)
+        _, first, group = np.unique(_keys(X, y)[members], return_index=True, return_inverse=True)
+        totals = sums_by(group, weights[members], len(first))
+        return cls(members[first], totals, members, group, weights[members] / totals[group])
+
+    def take(self, groups: Array) -> "Rows":
+        """Only these groups."""
+        position = np.full(len(self.first), -1)
+        position[groups] = np.arange(len(groups))
+        group = position[self.group]
+        kept = group >= 0
+        return Rows(
+            self.first[groups], self.weights[groups], self.members[kept], group[kept], self.share[kept]
+        )
+
+    def spread(self, values: Array) -> Array:
+        """Each member's share of its group's value."""
+        return values[self.group] * self.share
+
+
+def _keys(X: Matrix, y: Array) -> Array:
+    """Something to sort by, which is equal only for equal rows: their bytes."""
+    if not is_sparse(X):
+        table = np.ascontiguousarray(np.column_stack([X, y]))
+        return table.view(f"V{table[0].nbytes}").ravel()
+    cuts = (slice(*ends) for ends in pairwise(X.indptr))
+    keys = (X.indices[cut].tobytes() + X.data[cut].tobytes() + y[i].tobytes() for i, cut in enumerate(cuts))
+    return np.fromiter(keys, object)
