@@ -1,0 +1,87 @@
+"""One legend for a whole figure, outside the axes, where it can cover no data."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+
+from svmqp.plotting.figure import ThemedFigure
+
+GID = "legend"
+ROOM = 12.5  # kept for the legend, in font sizes, so that the axes stay put while a slide gains layers
+SPACING: dict[str, Any] = {
+    "handlelength": 1.7,
+    "handletextpad": 0.6,
+    "columnspacing": 1.4,
+    "borderaxespad": 0.2,
+}
+
+
+def add_legend(figure: Figure, *, below: bool | None = None) -> Legend | None:
+    """Name everything that has a `label=`, in all panels, once each. This replaces the last such legend.
+
+    It stands to the right of a single panel and `below` several.
+
+    Examples
+    --------
+    >>> from svmqp.plotting import canvas
+    >>> with canvas(columns=2) as (figure, axes):
+    ...     lines = [ax.plot([0, 1], label="the same line") for ax in axes]
+    >>> [text.get_text() for text in add_legend(figure).get_texts()]
+    ['the same line']
+    """
+    entries: dict[str, Any] = {}
+    for ax in figure.axes:
+        for artist in ax.get_children():
+            name = str(artist.get_label() or "_")
+            if not name.startswith("_") and artist not in (ax.xaxis, ax.yaxis):
+                entries.setdefault(name, artist)
+    for old in [legend for legend in figure.legends if legend.get_gid() == GID]:
+        old.remove()
+    theme = getattr(figure, "theme", ThemedFigure.theme)
+    below = len(figure.axes) > 1 if below is None else below
+
+    def build(**place: Any) -> tuple[Legend, Any]:
+        """The legend, and its share of the figure's width and height."""
+        legend = figure.legend(list(entries.values()), list(entries), **SPACING, **place)
+        legend.set_gid(GID)
+        for handle in legend.legend_handles:
+            if isinstance(handle, PathCollection):  # the dots of a crowd are too small to recognise
+                handle.set(sizes=np.maximum(handle.get_sizes(), 0.6 * theme.marker_size**2), rasterized=False)
+        return legend, np.divide(
+            legend.get_window_extent(RendererAgg(1, 1, figure.dpi)).size, figure.bbox.size
+        )
+
+    if not entries:
+        return None
+    with theme.applied():
+        if below:
+            for rows in range(1, len(entries) + 1):
+                legend, (width, height) = build(loc="lower center", ncols=-(-len(entries) // rows))
+                if width < 0.98 or rows == len(entries):
+                    break
+                legend.remove()
+            _keep_clear(figure, right=1, bottom=min(height + 0.02, 0.6))
+        else:
+            legend, (width, _) = build(loc="center left", labelspacing=0.7)
+            right = 1 - min(max(width + 0.015, room_for_legend(figure)), 0.6)
+            legend.set_bbox_to_anchor((right, 0.55))
+            _keep_clear(figure, right=right, bottom=0)
+    return legend
+
+
+def room_for_legend(figure: Figure) -> float:
+    """The least share of the width that a legend at the right takes."""
+    theme = getattr(figure, "theme", ThemedFigure.theme)
+    return min(ROOM * theme.font_size / 72 / figure.get_figwidth(), 0.32)
+
+
+def _keep_clear(figure: Figure, right: float, bottom: float) -> None:
+    engine: Any = figure.get_layout_engine()
+    if engine is None or "rect" not in engine.get():
+        figure.subplots_adjust(right=min(right - 0.01, 0.9), bottom=bottom + 0.13)
+    else:  # constrained layout takes a height, and tight layout a top
+        engine.set(rect=(0, bottom, right, 1 - bottom if figure.get_constrained_layout() else 1))

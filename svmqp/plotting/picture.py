@@ -1,0 +1,219 @@
+"""`plot`: the picture of any problem or solution, in layers."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, MultipleLocator
+
+from svmqp import inputs
+from svmqp.errors import InputError
+from svmqp.plotting import enclosure, margins, ordering, tube
+from svmqp.plotting.figure import ThemedFigure, new_figure
+from svmqp.plotting.legend import add_legend, room_for_legend
+from svmqp.plotting.notation import Notation, as_notation, plain
+from svmqp.plotting.scene import Scene
+from svmqp.plotting.themes import Theme, as_theme
+from svmqp.plotting.view import view_of
+from svmqp.plotting.windows import close_window, display_once
+from svmqp.problem import Problem
+from svmqp.solution import Solution
+
+PICTURES: dict[str, Any] = {
+    "classification": margins,
+    "regression": tube,
+    "novelty": enclosure,
+    "ranking": ordering,
+}
+LAYERS = (
+    *("points", "regions", "boundary", "margins", "free", "bound", "slack", "xi", "alpha", "w", "width"),
+    *("outliers", "center", "radius", "pairs", "levels", "projections", "violations"),
+)
+GROUPS = {"all": LAYERS, "support": ("free", "bound")}
+MOST_POINT_LABELS = 200
+
+
+def plot(
+    solution: Solution | Problem,
+    ax: Axes | None = None,
+    *,
+    layers: str | Iterable[str] = "default",
+    theme: Theme | str | None = None,
+    notation: Notation | str | None = None,
+    title: str | None = None,
+    axis_names: Sequence[str] | None = None,
+    point_labels: Sequence[Any] | None = None,
+    legend: bool | None = None,
+    grid: bool = False,
+    ticks: bool = True,
+    limits: Any = None,
+    size: tuple[float, float] | None = None,
+) -> Figure:
+    """Draw a solution, or only the points of a problem, and return the Matplotlib figure.
+
+    One or two features are drawn as they are. With more, or with a precomputed kernel, the picture shows decision
+    values against the margin, or residuals against the tube.
+
+    Parameters
+    ----------
+    ax
+        Where to draw. By default, a new figure of `size` inches.
+    layers
+        Names from `LAYERS`, or "support", "default" and "all", in a list or with commas between. The axes are the
+        same whichever are on. A layer with nothing to show, such as "w" under a kernel, draws nothing.
+    theme, notation
+        "slides", "print" or "dark"; "svmqp", "horzyk" or "passerini". By default the canvas's, or else the first.
+    title, axis_names, point_labels
+        Plain text, never read as mathematics. `axis_names` names the features, and in regression then the target.
+        It is ignored where the axes show something else.
+    legend
+        By default there is one unless the figure has several panels, which share one from `add_legend`.
+    grid
+        Squared paper, for reading whole coordinates off an exercise sheet.
+    ticks
+        False leaves a bare frame, for a picture of an idea.
+    limits
+        ((left, right), (bottom, top)), to keep them fixed across different problems.
+
+    Examples
+    --------
+    >>> import svmqp
+    >>> problem = svmqp.SoftMargin([[0, 0], [1, 0], [2, 2], [3, 1]], [-1, -1, 1, 1], C=10)
+    >>> question = plot(problem, grid=True, point_labels="ABCD", theme="print")
+    >>> answer = plot(svmqp.solve(problem), layers=["default", "alpha", "width"])
+    >>> [text.get_text() for text in answer.legends[0].get_texts()][-1]
+    'free support vector'
+    """
+    problem, solved = (solution.problem, solution) if isinstance(solution, Solution) else (solution, None)
+    if not isinstance(problem, Problem):
+        raise InputError(f"plot takes a solution or a problem, not a {type(solution).__name__}.")
+    if not (ax is None or isinstance(ax, Axes)):
+        raise InputError(f"ax must be one Matplotlib Axes, not a {type(ax).__name__}.")
+    chosen = chosen_layers(layers, problem, solved)
+    figure: Any = ax and ax.get_figure(root=True)
+    restyle = theme is not None and ax is not None
+    theme = as_theme(theme or getattr(figure, "theme", ThemedFigure.theme))
+    notation = as_notation(notation or getattr(figure, "notation", ThemedFigure.notation))
+    figure = figure or new_figure(theme, notation, theme.size if size is None else size, window=True)
+    try:
+        with theme.applied():
+            axes = ax or figure.add_subplot()
+            legend = len(figure.axes) == 1 if legend is None else legend
+            if restyle:
+                _restyle(axes, theme)
+            view = view_of(problem, solved, notation, _shape(axes, theme, legend), limits)
+            names = _checked_labels(point_labels, problem, view.kind)
+            scene = Scene(axes, problem, solved, view, chosen, theme, notation, names)
+            frame(scene, axis_names, grid=grid, ticks=ticks)
+            draw_layers(scene)
+            if title is not None:
+                axes.set_title(plain(title, 80), color=theme.ink, usetex=False)
+            if legend:
+                add_legend(figure)
+    except BaseException:
+        if ax is None:
+            close_window(figure)
+        raise
+    if not isinstance(figure, ThemedFigure):
+        figure._ipython_display_ = partial(display_once, figure)
+    return figure
+
+
+def chosen_layers(layers: str | Iterable[str], problem: Problem, solution: Solution | None) -> frozenset[str]:
+    groups = GROUPS | {"default": PICTURES[problem.task].DEFAULT_LAYERS}
+    if not isinstance(layers, Iterable):
+        raise InputError(
+            f"layers must be a list of names, such as ['points', 'boundary'], but it is {layers!r}."
+        )
+    chosen: set[str] = set()
+    for name in layers.replace(",", " ").split() if isinstance(layers, str) else layers:
+        inputs.choice("A layer", name, [*LAYERS, *groups])
+        chosen.update(groups.get(name, [name]))
+    return frozenset(chosen if solution else chosen & {"points", "pairs"})
+
+
+def draw_layers(scene: Scene) -> None:
+    scene.names()
+    PICTURES[scene.problem.task].draw(scene)
+
+
+def frame(
+    scene: Scene, axis_names: Sequence[str] | None = None, *, grid: bool = False, ticks: bool = True
+) -> None:
+    """Fix the limits, the aspect, the ticks and the names of the axes."""
+    ax, view, theme = scene.ax, scene.view, scene.theme
+    ax.set(xlim=view.limits[0], ylim=view.limits[1], aspect="equal" if view.to_scale else "auto")
+    if view.kind == "plane" and not view.to_scale:
+        scene.note("the axes have different scales")
+    number_line = view.kind == "line" and scene.problem.task != "regression"
+    names = list(view.names)
+    if axis_names is not None and view.kind != "values":
+        if isinstance(axis_names, str):
+            raise InputError(f"axis_names must be a list, with one name per axis, but it is {axis_names!r}.")
+        given = [plain(name) for name in list(axis_names)[: 1 if number_line else 2]]
+        names[: len(given)] = given
+    for axis, name, span, room in zip((ax.xaxis, ax.yaxis), names, view.spans, scene.room, strict=True):
+        if not (ticks and name):
+            axis.set_ticks([])
+            continue
+        axis.set_label_text(name, usetex=False)
+        whole = grid or name == scene.problem.item
+        counted = grid and 2 <= span <= 0.55 * room
+        axis.set_major_locator(
+            MultipleLocator(1)
+            if counted
+            else MaxNLocator(max(2, int(room / 5)), steps=[1, 2, 5, 10], integer=whole)
+        )
+        if grid and not (number_line and axis is ax.yaxis):
+            if not counted and 2 <= span <= 60:
+                axis.set_minor_locator(MultipleLocator(1))
+            axis.grid(True, "both", color=theme.tint(theme.muted, 0.3), linewidth=0.6)
+            ax.set_axisbelow(True)
+    if not ticks:
+        ax.spines[:].set(visible=True, color=theme.tint(theme.muted, 0.5))
+    elif not view.names[1]:
+        ax.spines["left"].set_visible(False)
+        ax.spines["bottom"].set_position("zero")
+
+
+def _shape(ax: Axes, theme: Theme, legend: bool) -> float:
+    """About how much wider than high the axes will be once the figure is laid out."""
+    figure: Any = ax.get_figure(root=True)
+    width, height = figure.get_size_inches()
+    cell, line = ax.get_subplotspec(), theme.font_size / 72
+    if cell is None or len(figure.axes) > 1:
+        share = (cell.get_position(figure) if cell else ax.get_position(original=True)).size
+        return float(np.clip(share[0] * width / (share[1] * (height - 2 * line)), 0.8, 1.8))
+    width *= 1 - room_for_legend(figure) if legend else 1
+    return float(np.clip((width - 4 * line) / max(height - 3.5 * line, line), 0.6, 2.5))
+
+
+def _checked_labels(point_labels: Any, problem: Problem, kind: str) -> list[Any] | None:
+    if point_labels is None:
+        return None
+    names = list(point_labels) if isinstance(point_labels, Iterable) else []
+    if len(names) != problem.m:
+        raise InputError(f"point_labels must have one label per row ({problem.m}), but it has {len(names)}.")
+    if sum(bool(str(name)) for name in names) > MOST_POINT_LABELS:
+        raise InputError(
+            f'A figure has room for {MOST_POINT_LABELS} point labels. Give "" for the other rows.'
+        )
+    if kind == "values" and problem.item == "pair":
+        return [f"{names[i]} > {names[j]}" for i, j in vars(problem)["pairs"][:MOST_POINT_LABELS]]
+    return names
+
+
+def _restyle(ax: Axes, theme: Theme) -> None:
+    """Give the theme's colours to axes that were made without it."""
+    figure: Any = ax.get_figure(root=True)
+    ax.set_facecolor(theme.background)
+    ax.spines[:].set_color(theme.muted)
+    ax.tick_params(colors=theme.muted)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.label.set_color(theme.ink)
+    if len(figure.axes) == 1:
+        figure.set_facecolor(theme.background)
+        figure.theme = theme
