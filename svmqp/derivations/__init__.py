@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from svmqp.derivations.built_in import PRIMALS
     from svmqp.derivations.checker import check
+    from svmqp.derivations.cvxpy_dual import check_cvxpy_dual
     from svmqp.derivations.derivation import Derivation, derive
+    from svmqp.derivations.errata import ERRATA
     from svmqp.derivations.syntax import NotationError
     from svmqp.derivations.typed_numbers import read_number
     from svmqp.derivations.verdicts import Counterexample, Report, Verdict
 
 _MODULES = {
+    "ERRATA": "errata",
     "PRIMALS": "built_in",
     "Counterexample": "verdicts",
     "Derivation": "derivation",
@@ -22,10 +25,12 @@ _MODULES = {
     "Report": "verdicts",
     "Verdict": "verdicts",
     "check": "checker",
+    "check_cvxpy_dual": "cvxpy_dual",
     "derive": "derivation",
     "read_number": "typed_numbers",
 }
 __all__ = [
+    "ERRATA",
     "PRIMALS",
     "Counterexample",
     "Derivation",
@@ -33,6 +38,7 @@ __all__ = [
     "Report",
     "Verdict",
     "check",
+    "check_cvxpy_dual",
     "derive",
     "read_number",
 ]

@@ -131,6 +131,11 @@ def tidy(expression: Expr) -> Expr:
     )
 
 
+def reindexed(expression: Expr, names: Mapping[Expr, Expr]) -> Expr:
+    """A standard expression with other free indices."""
+    return tidy(renamed(expression, names))
+
+
 def total(expression: Expr, indices: Sequence[Symbol]) -> Expr:
     """Σ over `indices`."""
     marks = sp.Mul(*map(Over, indices))

@@ -30,46 +30,36 @@ class TypedTerm:
 def blame(duality: Duality, typed: Sequence[TypedTerm], expected: Expr, rules: Sequence[Rule]) -> str:
     """Why the typed terms do not add up to `expected`, even with the rules' help."""
     claimed = sp.Add(*(term.value for term in typed))
-    stages = [(), [rule for rule in rules if not rule.is_sum], rules]
-    # Compare at the stage of substitution where the two are closest, which is the stage the line is at.
+    bounds_kept = [
+        rule for rule in rules if not (isinstance(rule.old, Multiplier) and claimed.has(rule.old.args[0]))
+    ]
+    stages = [(), bounds_kept, [rule for rule in rules if not rule.is_sum], rules]
+    # Compare at the stage of substitution where the two are closest, which is the stage that the line is at.
     used = min(stages, key=lambda stage: len(terms(substitute(claimed - expected, stage))))
     ours, theirs = substitute(expected, used), substitute(claimed, used)
-    excess = theirs - ours
-    if len(typed) > 1 and claimed is not ZERO and (scale := ratio(theirs, ours)) is not None:
+    if len(typed) > 1 and (scale := ratio(theirs, ours)) is not None:
         whole = "has the wrong sign" if scale == -1 else f"is {duality.show(scale)} times what it should be"
         return f"The whole expression {whole}."
-    found = {}
-    for term in typed:
-        if fault := _fault(duality, term, excess, used):
-            found[fault] = (not fault.endswith("sign."), "multiplied" in fault)
-    alone = differences(duality, theirs, ours)
-    # A term that vanishes, or that repeats another, is better explained by what the expansion lacks.
-    if found and not (len(alone) == 1 and alone[0].endswith("missing.") and min(found.values())[0]):
-        return min(found, key=found.__getitem__)
-    return " ".join(alone[:_MOST_FINDINGS]) + " Other terms differ too." * (len(alone) > _MOST_FINDINGS)
+    if faults := [fault for term in typed if (fault := _fault(duality, term, theirs - ours, used))]:
+        return min(faults, key=lambda fault: ("multiplied" in fault, "sign" not in fault))
+    found = differences(duality, theirs, ours)
+    return " ".join(found[:_MOST_FINDINGS]) + " Other terms differ too." * (len(found) > _MOST_FINDINGS)
 
 
 def _fault(duality: Duality, term: TypedTerm, excess: Expr, rules: Sequence[Rule]) -> str | None:
     """The change to this one term that would mend the line, if there is one."""
     value = substitute(term.value, rules)
-    swap = next(
-        (name for name, other in _swapped(term.value) if value - substitute(other, rules) == excess), None
-    )
-    swapped = swap and f"{TEXT(swap)} and {TEXT(swap + '*')} are swapped"
-    share = ratio(excess, value)
-    if share == 2:
-        return (
-            f"{swapped}, so the term “{term.text}” has the wrong sign."
-            if swap
-            else f"The term “{term.text}” has the wrong sign."
-        )
-    if swap:
-        return f"{swapped} in the term “{term.text}”."
-    if share == 1:
-        return f"The term “{term.text}” should not be there."
-    if share is not None:
-        return f"The term “{term.text}” should be multiplied by {duality.show(1 - share)}."
-    return None
+    mended, named = value - excess, f"term “{term.text}”"
+    factor = ratio(mended, value)
+    for name, other in _swapped(term.value):
+        if substitute(other, rules) == mended:
+            where = f", so the {named} has the wrong sign" if factor == -1 else f" in the {named}"
+            return f"{TEXT(name)} and {TEXT(name + '*')} are swapped{where}."
+    if mended is ZERO:
+        return f"The {named} should not be there."
+    if factor == -1:
+        return f"The {named} has the wrong sign."
+    return None if factor is None else f"The {named} should be multiplied by {duality.show(factor)}."
 
 
 def _swapped(expression: Expr) -> list[tuple[str, Expr]]:
@@ -139,17 +129,18 @@ def _conditions(duality: Duality) -> list[Condition]:
 
 
 def nearest_equation(duality: Duality, zero: Expr, anchor: Expr) -> Condition | None:
-    """The condition that "zero = 0" most resembles, scaled to match it, and above all the part `anchor`."""
+    """The condition that "zero = 0" most resembles, scaled to match it, and above all its left side `anchor`."""
+    variants = [zero, *(other for _, other in _swapped(zero))]
 
     def distance(condition: Condition) -> tuple:
         rest = zero - condition.zero
-        cores = {core(term)[1] for term in terms(rest)}
-        return len(terms(rest)), any(core(term)[1] in cores for term in terms(anchor))
+        anchored = not any(core(term)[1] == core(anchor)[1] for term in terms(rest))
+        return rest is not ZERO, condition.zero not in variants, not anchored, len(terms(rest))
 
     scaled = [
         Condition(times(scale, each.zero), each.variable)
         for each in _conditions(duality)
-        for scale in scales(_unknown_part(zero), each.zero)
+        for scale in [scale for variant in variants for scale in scales(_unknown_part(variant), each.zero)]
         or ([sp.S.One] if _same_kind(zero, each.zero) else [])
     ]
     return min(scaled, key=distance, default=None)

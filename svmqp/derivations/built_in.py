@@ -29,14 +29,14 @@ _TEXTS = {
     subject to {_MARGIN} >= rho - xi_i
                xi_i >= 0""",
     "nu-svr": f"""
-    minimise 1/2 ||w||^2 + C nu m epsilon + C sum_i (xi_i + xi*_i) over w, b, xi, xi*, epsilon{_TUBE}""",
+    minimise 1/2 ||w||^2 + C (m nu epsilon + sum_i (xi_i + xi*_i)) over w, b, xi, xi*, epsilon{_TUBE}""",
     "one-class": """
     minimise 1/2 ||w||^2 - rho + 1/(nu m) sum_i xi_i over w, xi, rho
     subject to w^T phi(x_i) >= rho - xi_i
                xi_i >= 0
-    f(x) = w^T phi(x) - rho""",
+    f(x) = rho - w^T phi(x)""",
     "squared-slack": f"""
-    minimise 1/2 ||w||^2 + C/2 sum_i xi_i^2 over w, b, xi
+    minimise 1/2 ||w||^2 + C sum_i xi_i^2 over w, b, xi
     subject to {_MARGIN} >= 1 - xi_i""",
     "bsvm": f"""
     minimise 1/2 ||w||^2 + 1/2 b^2 + C sum_i xi_i over w, b, xi

@@ -45,6 +45,8 @@ def required(duality: Duality) -> Iterator[Stated]:
 
 def review(duality: Duality, stated: Sequence[Stated], objectives: dict[int, Expr]) -> Iterator[Verdict]:
     """Verdicts on what the dual lacks. One whose status is "wrong" overrules that line's own verdict."""
+    if not objectives:
+        return
     right = [each for each in stated if each.holds]
     rules, nonnegative = _system(duality, right)
     known = proofs.consequences(nonnegative, rules)
@@ -57,7 +59,9 @@ def review(duality: Duality, stated: Sequence[Stated], objectives: dict[int, Exp
         if attempt:
             unmatched.remove(attempt)
         if attempt and not attempt.holds:
-            yield Verdict(attempt.line, status="wrong", message=f"The constraint should be {text}.")
+            yield Verdict(
+                attempt.line, part="constraint", status="wrong", message=f"The constraint should be {text}."
+            )
             continue
         conditions = [Relation(label, "=", value) for label, value in needed.case.items()]
         outcome = f"the stated constraints hold, but the two sides of {text} are {{}} and {{}}"
@@ -75,6 +79,16 @@ def review(duality: Duality, stated: Sequence[Stated], objectives: dict[int, Exp
             )
         yield verdict
 
+    for extra in unmatched:
+        if (
+            not extra.holds
+            and not extra.surplus.has(Variable)
+            and not any(likeness(extra.surplus, needed.surplus) for needed in required(duality))
+        ):
+            yield Verdict(
+                extra.line, part="constraint", status="wrong", message="The dual has no such constraint."
+            )
+
     equalities = [rule for rule in duality.rules if rule.is_sum]
     for line, objective in objectives.items():
         left = substitute(substitute(objective, rules), equalities)
@@ -83,7 +97,10 @@ def review(duality: Duality, stated: Sequence[Stated], objectives: dict[int, Exp
         ):
             names = ", ".join(map(TEXT, extra))
             yield Verdict(
-                line, status="wrong", message=f"The objective still has {names} in it. Substitute for it."
+                line,
+                part="dual objective",
+                status="wrong",
+                message=f"The objective still has {names} in it. Substitute for it.",
             )
 
 

@@ -89,11 +89,12 @@ class Derivation:
         body = self._typeset(titles, lambda title: rf"\subsection*{{{title}}}", "\\[\n{}\n\\]")
         return f"{_PREAMBLE}\n{body}\n\\end{{document}}\n" if standalone else body
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self, *titles: str) -> dict[str, Any]:
         return {
             "ok": True,
             "steps": [
-                {"title": s.title, "text": self.lines(s.title), "latex": _display(s)} for s in self.steps
+                {"title": s.title, "text": self.lines(s.title), "latex": _display(s)}
+                for s in self._chosen(titles)
             ],
         }
 

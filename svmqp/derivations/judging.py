@@ -61,6 +61,17 @@ class Judge:
         # The standard form does not know that i < j, i = j and i > j make up all pairs.
         return _AT_SIZES if rest.has(BEFORE.args[0]) and proofs.zero_at_sizes(rest, rules) else None
 
+    def dual_objective(self, typed: Sequence[TypedTerm], sign: int) -> Verdict:
+        """The objective of a maximum (`sign` is 1) or of a minimum (−1)."""
+        duality, name = self.duality, "the dual objective" if sign > 0 else "the negated dual objective"
+        verdict = self.equals(typed, sign * duality.objective, name, duality.rules)
+        if not verdict.ok and duality.reduce(value_of(typed) + sign * duality.objective) is ZERO:
+            sense = "minimised" if sign > 0 else "maximised"
+            return replace(
+                verdict, message=f"This is to be {sense}, or else every term needs the other sign."
+            )
+        return verdict
+
     def substituted(self, typed: Sequence[TypedTerm]) -> Verdict:
         """A form of the Lagrangian after substitution. A slip in a term that vanishes gets a remark."""
         duality = self.duality
@@ -150,7 +161,7 @@ class Judge:
             nearest
             and len(terms(claim.surplus - nearest.zero)) <= len(terms(duality.reduce(claim.surplus))) + 1
         ):
-            if nearest.zero != claim.surplus and not claim.right.is_zero and not claim.left.has(sp.Add):
+            if claim.right is not ZERO and typed[0].value == claim.left:
                 # Terms are named as they stand on the right-hand side.
                 right = [TypedTerm(term.text, -term.value) for term in typed[1:]]
                 return blame(duality, right, claim.left - nearest.zero, ())

@@ -8,13 +8,8 @@ from lark import Tree
 
 from svmqp.derivations.syntax import child, subtrees
 
-GREEK = dict(
-    zip(
-        ["alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega"],
-        "αβγδεζηθικλμνξπρστυφχψω",
-        strict=True,
-    )
-)
+GREEK = {unicodedata.name(letter).split()[-1].lower(): letter for letter in "αβγδεζηθικμνξπρστυφχψω"}
+GREEK["lambda"] = "λ"  # which Unicode spells "lamda"
 _SPELLINGS = {letter: word for word, letter in GREEK.items()} | {
     "eps": "epsilon",
     "varepsilon": "epsilon",

@@ -32,9 +32,26 @@ from svmqp.derivations.symbols import (
     Vector,
 )
 
-# Rows, and the multipliers' denominator. Whole numbers come first; bounds such as α ≤ 1/m need the rest.
-_SHAPES = ((2, 1), (3, 1), (2, 2), (3, 2), (4, 1), (2, 4), (3, 6), (4, 4), (3, 12), (4, 8))
+# Rows, and the multipliers' denominator. Whole numbers come first; bounds such as α ≤ 1/m need small
+# values, and a needless bound such as α ≤ 100 needs large ones.
+_SHAPES = (
+    (2, 1),
+    (3, 1),
+    (2, 2),
+    (3, 2),
+    (4, 1),
+    (2, 4),
+    (3, 6),
+    (4, 4),
+    (3, 12),
+    (4, 8),
+    (2, 1 / 8),
+    (2, 1 / 1024),
+)
 _TRIES = 48
+_TIGHT_ANYWAY = (
+    0.25  # the share of constraints made tight though their multiplier is zero: the boundary cases
+)
 
 Rows = Mapping[Symbol, int]
 Key = tuple[str, tuple[int, ...]]
@@ -47,6 +64,10 @@ class Point:
     m: int
     pairs: Sequence[tuple[int, int]]
     values: dict[Key, Any]
+
+    @property
+    def has_twins(self) -> bool:
+        return len({tuple(self.values["x", (row,)]) for row in range(self.m)}) < self.m
 
     def places(self, entry: Entry) -> Sequence[tuple[int, ...]]:
         """The rows, or pairs of rows, at which a symbol has a value."""
@@ -108,21 +129,30 @@ class Region:
 
     def points(self) -> Iterator[Point]:
         """The same points every time, simplest first."""
+        if self.optimal:  # where whole numbers tend to force two rows together, which teaches little
+            for m, denominator in _SHAPES[:4]:
+                yield from (point for point in _points(self, m, Fraction(denominator)) if not point.has_twins)
         for m, denominator in _SHAPES:
-            yield from _points(self, m, denominator)
+            yield from _points(self, m, Fraction(denominator))
 
 
 @functools.lru_cache(maxsize=1024)
-def _points(region: Region, m: int, denominator: int) -> list[Point]:
-    chance, found = random.Random(m * 100 + denominator), []
-    for _ in range(_TRIES):
+def _points(region: Region, m: int, denominator: Fraction) -> list[Point]:
+    chance, found = random.Random(f"{m} {denominator}"), []
+    for _ in range(_TRIES * (4 if region.optimal else 1)):
         try:
             point = _random_point(region, m, denominator, chance)
             if _move_into(region, point, chance):
                 found.append(point)
         except ArithmeticError:
             continue
-    return sorted(found, key=lambda point: max(v.denominator for v in np.hstack(list(point.values.values()))))
+    return sorted(found, key=_awkwardness)
+
+
+def _awkwardness(point: Point) -> tuple[int, bool, int]:
+    """Whole numbers, distinct rows and few zeros make the most telling example."""
+    numbers = np.hstack(list(point.values.values()))
+    return max(number.denominator for number in numbers), point.has_twins, sum(numbers == 0)
 
 
 def symbols(primal: Primal) -> list[Entry]:
@@ -130,7 +160,7 @@ def symbols(primal: Primal) -> list[Entry]:
     return [Row.named("x", algebra.ROW_INDICES[0]), Row.named("x"), *named]
 
 
-def _random_point(region: Region, m: int, denominator: int, chance: random.Random) -> Point:
+def _random_point(region: Region, m: int, denominator: Fraction, chance: random.Random) -> Point:
     entries = symbols(region.primal)
     ranked = any(len(entry.indices) == 2 for entry in entries)
     pairs = sorted(chance.sample(list(itertools.permutations(range(m), 2)), m - 1)) if ranked else []
@@ -143,11 +173,16 @@ def _random_point(region: Region, m: int, denominator: int, chance: random.Rando
             elif isinstance(entry, Label):
                 value = Fraction(labels[place[0]])
             elif entry.name == "nu":
-                value = Fraction(1, chance.randint(1, min(denominator, 3)))
+                value = Fraction(1, 1 if denominator == 1 else chance.randint(1, 3))
             elif isinstance(entry, Parameter):
-                value = Fraction(m if entry == M else chance.randint(1, 3))
+                value = (
+                    Fraction(m)
+                    if entry == M
+                    else chance.randint(1, 3) / chance.choice([Fraction(1), denominator])
+                )
             elif isinstance(entry, Multiplier):
-                value = Fraction(chance.randint(0 if entry in region.nonnegative else -1, 3), denominator)
+                lowest = 0 if entry in region.nonnegative else -1
+                value = chance.choice([*range(lowest, 4), *[0] * (2 * region.optimal)]) / denominator
             elif entry.name.endswith("^2"):
                 value = value**2
             elif isinstance(entry, Variable) and entry.indices:
@@ -177,7 +212,7 @@ def _move_into(region: Region, point: Point, chance: random.Random) -> bool:
         (each.surplus, rows)
         for each in constraints
         for rows in point.assignments(each.multiplier)
-        if each.is_equality or point.value(each.multiplier, rows)
+        if each.is_equality or point.value(each.multiplier, rows) or chance.random() < _TIGHT_ANYWAY
     ]
     free = [entry for entry in entries if type(entry) in (Variable, Target) and entry not in defined]
     # Moving a target yᵢ would undo a rule that has it.

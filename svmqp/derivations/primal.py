@@ -22,7 +22,7 @@ MAX_CONSTRAINTS = 10
 MAX_SYMBOLS = 20
 
 _USUAL_PARAMETERS = ("C", "epsilon", "nu", "theta")
-_SPARE_MULTIPLIERS = ("lambda", "mu", "gamma", "kappa", "eta", "tau", "sigma", "omega", "psi", "chi", "pi")
+_SPARE_MULTIPLIERS = ("lambda", "beta", "gamma", "kappa", "eta", "tau", "sigma", "omega", "psi", "chi", "pi")
 
 
 @dataclass(frozen=True)
@@ -205,11 +205,13 @@ def _constraint(link: Link, chosen: Token | None, reader: Reader, taken: Mapping
         )
     _refuse_higher_degree(relation.surplus, link[0])
     indices = algebra.free_indices(relation.surplus)
-    if indices != ROW_INDICES[: len(indices)]:
+    if indices != ROW_INDICES[: min(len(indices), 2)]:
         raise error_at(link[0], "write a constraint with the index i, or with i and j for a ranked pair.")
 
+    if isinstance(relation.surplus, Variable) and relation.surplus.name.endswith("^2"):
+        raise error_at(link[0], "leave this out. A square's sign is left free, or its centre has no formula.")
     is_sign = isinstance(relation.surplus, Variable) and relation.sign != "="
-    usual = ["beta", "beta*"] if is_sign else ["alpha", "alpha*"]
+    usual = ["mu", "mu*"] if is_sign else ["alpha", "alpha*"]
     usual = (
         ["eta"] if not indices else usual[::-1] if is_sign and relation.surplus.name.endswith("*") else usual
     )

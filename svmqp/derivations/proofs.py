@@ -113,7 +113,7 @@ def assuming(duality: Duality, conditions: Iterable[Relation | Expr]) -> Known:
             (condition.sign, condition.surplus) if isinstance(condition, Relation) else (">", condition)
         )
         surplus = duality.reduce(surplus)
-        known += (surplus, -surplus) if sign == "=" else (surplus - _GAP * (sign in "<>"),)
+        known += (surplus, -surplus) if sign == "=" else (surplus - _GAP if sign in "<>" else surplus,)
     couples = [(c.multiplier, c.surplus) for c in duality.primal.constraints if not c.is_equality]
     waiting = [
         (duality.reduce(a), duality.reduce(b)) for couple in couples for a, b in (couple, couple[::-1])

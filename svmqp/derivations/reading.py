@@ -52,6 +52,12 @@ class Reader:
         with located(tree):
             return self._read(tree, subtrees(tree))
 
+    def side(self, tree: Tree) -> Expr:
+        """One side of a relation. If it is only a name, it may leave out its index: 0 ≤ α means 0 ≤ αᵢ."""
+        return (
+            self.name(bare(tree).children[0], implied=True) if bare(tree).data == "name" else self.read(tree)
+        )
+
     def _read(self, tree: Tree, parts: list[Tree]) -> Expr:
         match tree.data:
             case "number":
@@ -99,7 +105,7 @@ class Reader:
                     wanted = name.key + ("_" if meaning.indices else "") + "".join(map(str, meaning.indices))
                     raise error_at(word, f"{word} has the wrong number of indices. Write it as {wanted}.")
                 names = dict(zip(meaning.indices, indices, strict=True))
-                return algebra.tidy(algebra.renamed(meaning.value, names))
+                return algebra.reindexed(meaning.value, names)
         known = ", ".join(["x", "K", *self.vocabulary])
         raise error_at(word, f"unknown symbol {word}. The symbols are {known}. Put a space between factors.")
 

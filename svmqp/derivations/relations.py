@@ -35,7 +35,7 @@ class Relation:
         return self.orientation * (self.left - self.right)
 
     def renamed(self, names: dict[Expr, Expr]) -> "Relation":
-        left, right = (algebra.tidy(algebra.renamed(side, names)) for side in (self.left, self.right))
+        left, right = (algebra.reindexed(side, names) for side in (self.left, self.right))
         return Relation(left, self.sign, right)
 
 
@@ -80,21 +80,17 @@ def _is_list(side: list[Tree]) -> bool:
 
 
 def read_relation(link: Link, reader: Reader) -> Relation:
-    """A side that is only a name may leave out its index: 0 ≤ α means 0 ≤ αᵢ."""
     first, sign, second = link
-    left, right = (
-        reader.name(bare(tree).children[0], implied=True) if bare(tree).data == "name" else reader.read(tree)
-        for tree in (first, second)
-    )
+    left, right = reader.side(first), reader.side(second)
     refuse_mixed([(left, first), (right, second)])
     if sign != "=" and algebra.is_vector(left - right):
         raise error_at(first, "vectors can be equal, but one cannot be less than another.")
-    if len(algebra.free_indices(left - right)) > 2:
-        raise error_at(first, "a statement may have two free indices at most. Is a sum missing?")
     return Relation(left, sign, right)
 
 
 def standard_indices(*expressions: Expr) -> dict[Expr, Expr]:
-    """The renaming that calls the free indices i, j and so on."""
+    """The renaming that calls the free indices i and j."""
     free = dict.fromkeys(index for expression in expressions for index in algebra.free_indices(expression))
+    if len(free) > 2:
+        raise algebra.AlgebraError("a statement may have two free indices at most. Is a sum missing?")
     return dict(zip(free, algebra.ROW_INDICES, strict=False))

@@ -51,9 +51,7 @@ def _apply(monomial: Expr, rule: Rule) -> Expr:
             return times(*map(replaced, factor.args))
         if not isinstance(factor, Entry) or factor.name != rule.old.name:
             return factor
-        new = algebra.tidy(
-            algebra.renamed(rule.new, dict(zip(rule.old.indices, factor.indices, strict=True)))
-        )
+        new = algebra.reindexed(rule.new, dict(zip(rule.old.indices, factor.indices, strict=True)))
         return times(new, PAIR.at(*factor.indices)) if len(factor.indices) == 2 else new
 
     body, indices = algebra.opened(monomial)

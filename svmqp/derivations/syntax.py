@@ -64,9 +64,7 @@ class Statement:
 def statements(text: str) -> list[Statement]:
     """Split a text into statements, dropping comments and blank lines."""
     if len(text) > MAX_TEXT:
-        raise InputError(
-            f"the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}. Split it up."
-        )
+        raise InputError(f"the text is longer than the limit of {MAX_TEXT:,} characters. Split it up.")
     found: list[Statement] = []
     for number, line in enumerate(text.translate(_LOOKALIKES).splitlines(), start=1):
         line = line.partition("#")[0].rstrip()

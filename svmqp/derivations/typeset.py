@@ -95,7 +95,13 @@ class Typesetter:
         if not self.latex:
             below = "".join(t.translate(_LOWERED) if re.fullmatch(r"[-+\d]", t) else f"_{t}" for t in tags)
             indices = "".join(name.indices).translate(_LOWERED)
-            return GREEK.get(name.base, name.base) + below + indices + "*" * name.starred + argument
+            return (
+                GREEK.get(name.base, name.base).replace("θ", "ϑ")
+                + below
+                + indices
+                + "*" * name.starred
+                + argument
+            )
         if name.base in GREEK:
             base = "\\" + {"epsilon": "varepsilon", "theta": "vartheta"}.get(name.base, name.base)
         elif name.base in VECTOR_LETTERS and name.tags != ("0",):

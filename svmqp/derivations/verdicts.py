@@ -1,5 +1,6 @@
 """What the checker says: a verdict for each line, and a report of them all."""
 
+import re
 import textwrap
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -51,6 +52,13 @@ def spell(value: Any) -> str:
     return f"({', '.join(map(spell, value))})" if isinstance(value, tuple) else str(value).replace("-", "−")
 
 
+def wrap(text: str, width: int) -> list[str]:
+    """Lines of text that do not break inside "x = (1, 2)"."""
+    glued = re.sub(r" = (\([^()]*\))?", lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
+    lines = textwrap.wrap(glued, width, break_long_words=False, break_on_hyphens=False)
+    return [line.replace("\N{NO-BREAK SPACE}", " ") for line in lines]
+
+
 @dataclass(frozen=True)
 class Verdict:
     """The judgement of one line.
@@ -88,12 +96,7 @@ class Verdict:
             f"{self.part.capitalize()}: {self.basis or self.status}." if self.part != self.status else ""
         )
         notes = [f"{summary} {self.message}".strip(), str(self.counterexample or "")]
-        indent = " " * 11
-        wrapped = (
-            textwrap.fill(note, 100, initial_indent=indent, subsequent_indent=indent)
-            for note in notes
-            if note
-        )
+        wrapped = (" " * 11 + line for note in notes for line in wrap(note, 89))
         return "\n".join([f"{mark} line {self.line:<3} {self.text}", *wrapped])
 
 
@@ -137,7 +140,7 @@ class Report:
             bases = sorted({verdict.basis for verdict in self.verdicts if verdict.basis}, reverse=True)
             summary = f"Every line is right: {' or '.join(bases)}."
         omitted = f" Not attempted: {', '.join(self.omitted)}." if self.omitted else ""
-        return "\n".join([*map(str, self.verdicts), "", textwrap.fill(summary + omitted, 100)])
+        return "\n".join([*map(str, self.verdicts), "", *wrap(summary + omitted, 100)])
 
 
 def _plain(value: Any) -> Any:

@@ -95,7 +95,8 @@ class _Writer:
         if not indices and not group.has(Variable, Vector, Label):
             return [self.product(term) for term in sorted(terms(body), key=_rank)]
         if body.is_Add:
-            body = sp.factor(_symmetric(body, indices))
+            factored = sp.factor(_symmetric(body, indices))
+            body = factored if all(map(algebra.is_linear, factored.atoms(sp.Add))) else sp.factor(body)
         for label, value in itertools.product(body.atoms(Label), (1, -1)):
             if len(indices) == 1 and label.has(*indices) and body.xreplace({label: -value}).expand() is ZERO:
                 sums = f"sum_{{{self.letters[indices[0]]}: {self.entry(label)} = {value:+}}}"

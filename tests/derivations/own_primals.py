@@ -2,7 +2,7 @@
 
 OWN_PRIMALS = {
     "squared slacks": """
-        minimise 1/2 ||w||^2 + C sum_i xi_i^2 over w, b, xi
+        minimise 1/2 ||w||^2 + C/2 sum_i xi_i^2 over w, b, xi
         subject to y_i (w.x_i + b) >= 1 - xi_i""",
     "cost per class": """
         minimise 1/2 ||w||^2 + C_+ sum_{i: y_i = +1} xi_i + C_- sum_{i: y_i = -1} xi_i over w, b, xi

@@ -1,0 +1,96 @@
+"""svmqp derive"""
+
+import contextlib
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from svmqp.cli.output import CHECK_FAILED, AsJson, print_json
+from svmqp.derivations.built_in import PRIMALS
+from svmqp.errors import InputError
+from svmqp.files import write_atomically
+
+
+class Format(StrEnum):
+    text = "text"
+    latex = "latex"
+    markdown = "markdown"
+
+
+_BY_SUFFIX = {".tex": Format.latex, ".md": Format.markdown}
+
+
+def command(
+    formulation: Annotated[
+        str,
+        typer.Argument(
+            help=f"One of {', '.join(PRIMALS)}; or a file with your own primal.", show_default=False
+        ),
+    ],
+    to_check: Annotated[
+        Path | None,
+        typer.Option("--check", metavar="FILE", help="Judge each line of the derivation in this file."),
+    ] = None,
+    style: Annotated[
+        Format | None,
+        typer.Option("--format", help="By default text, or what the name of --output suggests."),
+    ] = None,
+    step: Annotated[
+        list[str] | None, typer.Option(help="Show only this step, such as dual. May be repeated.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Derive a dual from its primal step by step, or check your own derivation."""
+    from svmqp.derivations import check, derive
+
+    own = None if formulation in PRIMALS else Path(formulation)
+    if own and not own.is_file():
+        raise InputError(f"{formulation!r} is neither a file nor one of {', '.join(PRIMALS)}.")
+    if output and output.exists() and any(output.samefile(path) for path in (own, to_check) if path):
+        raise InputError(f"--output would overwrite {output}, which is an input. Choose another name.")
+    if to_check and (style or step):
+        raise InputError("--format and --step choose what is derived, so they do not go with --check.")
+    with _in_file(formulation):
+        primal = _read(own) if own else formulation
+        derivation = derive(primal)
+    if to_check:
+        with _in_file(to_check):
+            report = check(primal, _read(to_check))
+        text, result = str(report), report.as_dict()
+    else:
+        chosen = style or _BY_SUFFIX.get(output.suffix.lower() if output else "", Format.text)
+        text, result = getattr(derivation, chosen)(*step or ()), derivation.as_dict(*step or ())
+    if output:
+        write_atomically(output, text.rstrip() + "\n")
+    if as_json:
+        print_json(result)
+    else:
+        typer.echo(f"Wrote {output}" if output else text.rstrip())
+    if not result["ok"]:
+        raise typer.Exit(CHECK_FAILED)
+
+
+def _read(path: Path) -> str:
+    """The file's text. Of a file that is too long, just enough is read to have it refused."""
+    from svmqp.derivations.syntax import MAX_TEXT
+
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return file.read(MAX_TEXT + 1)
+    except UnicodeDecodeError:
+        raise InputError(
+            "this is not plain text in UTF-8. Save it as a .txt file with that encoding."
+        ) from None
+
+
+@contextlib.contextmanager
+def _in_file(name: str | Path) -> Iterator[None]:
+    """There can be two files, so an error says which one it is in."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None

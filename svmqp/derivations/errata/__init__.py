@@ -1,0 +1,17 @@
+"""Where the two decks' mathematics needs correcting, shown by running it.
+
+Examples
+--------
+>>> erratum = ERRATA[0]
+>>> print(erratum.printed.statement)
+f(x) = Σᵢ (αᵢ − αᵢ*) Φ(xᵢ)ᵀΦ(x) + w₀
+>>> erratum.printed.holds, erratum.corrected.holds
+(False, True)
+"""
+
+from svmqp.derivations.errata import horzyk, passerini
+from svmqp.derivations.errata.erratum import Claim, Erratum
+
+ERRATA: tuple[Erratum, ...] = (*passerini.ERRATA, *horzyk.ERRATA)
+
+__all__ = ["ERRATA", "Claim", "Erratum"]
