@@ -18,7 +18,7 @@ from svmqp.verbs.routes import from_box
 
 MAX_ROWS = 300
 MAX_COLUMNS = 300
-MAX_PAIRS = 2_000
+MAX_PAIRS = 1_000
 
 
 def in_fractions(problem: Problem) -> Problem:
@@ -35,20 +35,14 @@ def in_fractions(problem: Problem) -> Problem:
 
 def exact_answer(problem: Problem) -> Answer:
     """The optimal multipliers of a problem that is in fractions."""
-    solver = solved(problem)
-    return from_box(problem, solver.box, solver.z)
-
-
-def solved(problem: Problem) -> ActiveSet:
-    """The solver, standing at an optimum of a problem that is in fractions."""
-    solver = ActiveSet(problem.box_qp(), _convex_gram(problem))
+    box = problem.box_qp()
     try:
-        solver.minimise()
+        z = ActiveSet(box, _convex_gram(problem)).minimise()
     except UnboundedError as error:
         # The dual grows for ever along a ray with Σ αᵢyᵢΦ(xᵢ) = 0, and half of that ray's weight is in each class.
         weights = np.abs(error.ray)
         raise not_separable(problem, 2 * weights / weights.sum()) from None
-    return solver
+    return from_box(problem, box, z)
 
 
 def _convex_gram(problem: Problem) -> Array:

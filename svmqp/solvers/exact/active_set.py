@@ -13,15 +13,18 @@ many faces, so the loop ends, however degenerate the problem is.
 import math
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import Array, whole_numbers
-from svmqp.box_qp import BoxQP
+from svmqp.arrays import Array, Number, whole_numbers
+from svmqp.box_qp import BoxQP, Hessian
 from svmqp.errors import InputError
 from svmqp.kernels import Precomputed
 from svmqp.solvers.exact.polytope import Polytope, UnboundedError, first_bound
 from svmqp.solvers.exact.tableau import Tableau, require_affordable
+from svmqp.progress import ProgressBar
+from svmqp.solvers.smo.budget import Budget
 from svmqp.solvers.smo.step import update_pair, violations
 from svmqp.space import FeatureSpace
 
@@ -31,10 +34,14 @@ FEW_VARIABLES = 12  # up to here a guess in floats costs more than it saves
 class ActiveSet:
     """A feasible z of a convex `BoxQP` in fractions, with v = −(Qz + p). `gram` is the kernel on its points."""
 
-    def __init__(self, box: BoxQP, gram: Array) -> None:
-        self.box = box = _with_gram(box, gram)
-        self.gram, self.denominator = whole_numbers(gram)
-        self._go_to(box.feasible(_guess(box) if len(box.p) > FEW_VARIABLES else None))
+    def __init__(self, box: BoxQP, gram: Array, start: Array | None = None) -> None:
+        self.box = box
+        # Blocks and products are far faster in whole numbers, so `Q` here is the box's Q times `scale`.
+        entries, self.scale = whole_numbers(gram)
+        self.Q = _with_gram(box.Q, entries, box.Q.constant * self.scale, box.Q.ridge * self.scale)
+        if start is None and len(box.p) > FEW_VARIABLES:
+            start = _guess(box, gram)
+        self._go_to(box.feasible(start))
         for members, total in zip(box.members, box.totals, strict=True):
             if self.z[members].sum() != total:
                 raise InputError(
@@ -64,10 +71,12 @@ class ActiveSet:
         return loose, self._flat_moves(loose, self._newton_system(loose))
 
     def _go_to(self, z: Array) -> None:
-        Q = self.box.Q
-        c, denominator = whole_numbers(Q.coefficients(z))
-        scores = (self.gram @ c) * Fraction(1, self.denominator * denominator)
-        self.z, self.v = z, -(Q.from_scores(scores, z) + self.box.p)
+        whole, denominator = whole_numbers(z)
+        scores = self.Q.space.X @ whole_numbers(self.Q.coefficients(whole))[0]
+        self.z, self.v = (
+            z,
+            -(self.Q.from_scores(scores, whole) / Fraction(self.scale * denominator) + self.box.p),
+        )
 
     def _minimise_free(self) -> bool:
         """Move the free variables towards their minimum. False if a bound got in the way."""
@@ -85,16 +94,18 @@ class ActiveSet:
                 raise UnboundedError(self._spread(free, error.ray)) from None
             z[free], arrived = flat.z, False
         else:
-            move = system.direction(groups + len(free))[groups:-1] / whole_numbers(self.v[free])[1]
+            move = (
+                system.direction(groups + len(free))[groups:-1] * self.scale / whole_numbers(self.v[free])[1]
+            )
             step = min(first_bound(z[free], move, box.lo[free], box.hi[free])[0], 1)
             z[free], arrived = z[free] + step * move, step == 1
         self._go_to(z)
         return arrived
 
     def _newton_system(self, variables: Array) -> Tableau:
-        """λ + Qd = v, where d sums to zero in each group. The columns are each group's λ, then d, then v."""
+        """λ + Qd = v, where d sums to zero in each group. The columns are each group's λ, d, and v's numerators."""
         box, groups = self.box, len(self.box.totals)
-        Q = box.Q.block(variables)
+        Q = self.Q.block(variables)
         require_affordable(Q)
         matrix = np.zeros((len(variables) + groups, groups + len(variables) + 1), dtype=object)
         for k, members in enumerate(box.members):
@@ -132,7 +143,7 @@ class ActiveSet:
                 np.array([i if up[i] >= down[j] else j]),
                 np.array([1 if up[i] >= down[j] else -1], object),
             )
-        slope, curvature = signs @ self.v[pair], signs @ box.Q.block(pair) @ signs
+        slope, curvature = signs @ self.v[pair], Fraction(signs @ self.Q.block(pair) @ signs, self.scale)
         room = first_bound(z[pair], signs, box.lo[pair], box.hi[pair])[0]
         step = update_pair(0, 0, room, -room, slope, curvature)[0]
         if step == math.inf:
@@ -147,24 +158,19 @@ class ActiveSet:
         return everywhere
 
 
-def _with_gram(box: BoxQP, gram: Array) -> BoxQP:
-    """The same problem, with the kernel looked up and not computed."""
-    return replace(
-        box, Q=replace(box.Q, space=FeatureSpace(Precomputed(), gram, box.Q.space.shift_invariant))
-    )
+def _with_gram(Q: Hessian, gram: Array, constant: Any, ridge: Number) -> Hessian:
+    """The same Hessian with other numbers, where the kernel is looked up and not computed."""
+    space = FeatureSpace(Precomputed(), gram, Q.space.shift_invariant)
+    return replace(Q, space=space, constant=constant, ridge=ridge)
 
 
-def _guess(box: BoxQP) -> Array:
+def _guess(box: BoxQP, gram: Array) -> Array:
     """SMO's answer in floats. It mostly has the right variables at their bounds, and a poor one only costs time."""
-    from svmqp.progress import ProgressBar
-    from svmqp.solvers.smo.budget import Budget
-    from svmqp.solvers.smo.driver import minimise
+    from svmqp.solvers.smo.driver import minimise  # it loads SciPy, which small problems can do without
 
+    Q = _with_gram(box.Q, gram.astype(float), box.Q.constant, float(box.Q.ridge))
     p, signs, caps = (values.astype(float) for values in (box.p, box.signs, box.caps))
-    rounded = BoxQP(
-        replace(box.Q, ridge=float(box.Q.ridge)), p, signs, caps, tuple(map(float, box.totals)), box.group
-    )
-    rounded = _with_gram(rounded, box.Q.space.X.astype(float))
+    rounded = BoxQP(Q, p, signs, caps, tuple(map(float, box.totals)), box.group)
     with np.errstate(all="ignore"):
         unit = float(np.abs(rounded.gradient(rounded.feasible())).max()) or 1.0
         budget = Budget(200 * len(p), math.inf, ProgressBar("SMO", False))

@@ -45,15 +45,20 @@ class Polytope:
                 uphill = _dot(cost, direction) or _dot(np.sign(self.z), direction) or self.z[t]
                 self._advance(t, -direction if uphill > 0 else direction)
 
-    def minimum(self, cost: Array) -> Number:
-        """The least costᵀz. Always taking the first variable that helps (Bland's rule) prevents cycling."""
+    def movable(self) -> list[int]:
+        """The variables that the equations alone do not fix."""
+        basis, rows = self.moves.basis, self.moves.rows
+        return [t for t in range(len(self.z)) if t not in basis or np.count_nonzero(rows[basis[t]]) > 1]
+
+    def minimise(self, cost: Array) -> None:
+        """Go to the least costᵀz. Always taking the first variable that helps (Bland's rule) prevents cycling."""
         while True:
             slopes = self._slopes(cost)
             helpful = np.flatnonzero(
                 np.where(slopes < 0, self.z < self.hi, (slopes > 0) & (self.z > self.lo))
             )
             if not len(helpful):
-                return _dot(self.z, cost)
+                return
             t = int(helpful[0])
             self._advance(t, self.moves.direction(t) * (1 if slopes[t] < 0 else -1))
 
