@@ -1,7 +1,6 @@
 """Opening a data file, and turning its columns into labels and a matrix."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -71,9 +70,3 @@ def assemble(
 def all_present(columns: dict[str, np.ndarray]) -> np.ndarray:
     """Which rows have no missing cell."""
     return ~np.any([pd.isna(values) for values in columns.values()], axis=0)
-
-
-def dense_if_small(X: Any) -> Any:
-    """Dense matrices are faster and easier to look at, unless they are mostly zeros and large."""
-    cells = X.shape[0] * X.shape[1]
-    return X.toarray() if cells <= max(5_000_000, 3 * X.nnz) else X

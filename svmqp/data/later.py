@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from svmqp import inputs
 from svmqp.data.classes import against_rest
-from svmqp.data.columns import all_present, assemble, dense_if_small, open_data, read_labels, respell
+from svmqp.data.columns import all_present, assemble, open_data, read_labels, respell
 from svmqp.data.dataset import Dataset, Schema
 from svmqp.data.labels import numbers_as_labels
 from svmqp.data.libsvm import SparseRows, queries_beside
@@ -55,7 +56,8 @@ def read_like(
         notices.append(
             f"No prediction for {counted(len(incomplete), 'row')} with missing cells: {on_lines(incomplete)}."
         )
-    return replace(data, y=y, incomplete=incomplete, notices=tuple(notices)).take(np.flatnonzero(present))
+    data = replace(data, y=y, incomplete=incomplete, notices=tuple(notices)).take(np.flatnonzero(present))
+    return replace(data, X=inputs.matrix(data.X)) if present.any() else data
 
 
 def _from_sparse_rows(source: SparseRows, schema: Schema) -> tuple[Dataset, np.ndarray]:
@@ -69,7 +71,6 @@ def _from_sparse_rows(source: SparseRows, schema: Schema) -> tuple[Dataset, np.n
     notices = (f"Left out indices that the model does not use: {listing(unseen)}.",) if unseen else ()
     y = numbers_as_labels(source.y) if schema.task in LABELLED_TASKS else source.y
     query = source.query if schema.task == "ranking" else None
-    X = dense_if_small(X)
     return Dataset(source.name, "LIBSVM", X, y, query, source.lines, np.empty(0), schema, notices), present
 
 

@@ -16,11 +16,9 @@ MAX_CELLS = 60_000_000
 Record = tuple[int, list[str]]
 
 
-def check_bytes(size: int, name: str) -> None:
-    if size > MAX_BYTES:
-        raise InputError(
-            f"{name} holds more than {MAX_BYTES / 1e6:g} MB, the limit. Save a sample of its rows."
-        )
+def check_bytes(size: int, name: str, limit: int | None = None) -> None:
+    if size > (limit := limit or MAX_BYTES):
+        raise InputError(f"{name} holds more than {limit / 1e6:g} MB, the limit. Save a sample of its rows.")
 
 
 def check_cells(rows: int, columns: int, name: str) -> None:
@@ -31,18 +29,18 @@ def check_cells(rows: int, columns: int, name: str) -> None:
         )
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int | None = None) -> bytes:
     """The file's content, unpacked if it is gzipped."""
     try:
-        check_bytes(path.stat().st_size, path.name)
+        check_bytes(path.stat().st_size, path.name, limit)
         with path.open("rb") as file:
             packed = file.peek(2).startswith(b"\x1f\x8b")
-            content = (gzip.GzipFile(fileobj=file) if packed else file).read(MAX_BYTES + 1)
+            content = (gzip.GzipFile(fileobj=file) if packed else file).read((limit or MAX_BYTES) + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path.name} is a damaged gzip file ({error}). Fetch or pack it again.") from None
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the file's name and folder.") from None
-    check_bytes(len(content), path.name)
+    check_bytes(len(content), path.name, limit)
     return content
 
 

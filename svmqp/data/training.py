@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from svmqp import inputs
 from svmqp.data.classes import against_rest, among, find_classes, objection, order_classes
-from svmqp.data.columns import LIBSVM_TARGET, all_present, assemble, dense_if_small, open_data, read_labels
+from svmqp.data.columns import LIBSVM_TARGET, all_present, assemble, open_data, read_labels
 from svmqp.data.dataset import Dataset, Schema
 from svmqp.data.kinds import Kind
 from svmqp.data.labels import numbers_as_labels
@@ -97,7 +98,7 @@ def _from_sparse_rows(source: SparseRows, path: Path, task: str, selection: Sele
         source.name, "LIBSVM", X, None if unlabelled else y, query, source.lines, np.empty(0), schema, ()
     )
     data = _choose_classes(_choose_rows(data, present, path, selection), selection)
-    return replace(data, X=dense_if_small(data.X))
+    return replace(data, X=inputs.matrix(data.X))
 
 
 def _from_table(table: Table, path: Path, task: str, selection: Selection) -> Dataset:

@@ -179,7 +179,7 @@ def test_libsvm(read):
     assert (data.y.tolist(), data.lines.tolist(), data.incomplete.tolist()) == ([1, -1, 1], [2, 4, 6], [5])
     assert read("1 0:7 1:2\n0 1:3\n").X.tolist() == [[7, 2], [0, 3]]
     assert read("1 1:7 2:2\n0 3:3\n", features=["2-3"]).X.tolist() == [[2, 0], [0, 3]]
-    assert read("1 1:1\n0 900000:1\n" * 4).X.nnz == 8
+    assert read("1 1:1\n0 9000:1\n" * 4).X.nnz == 8
 
 
 @pytest.mark.parametrize(

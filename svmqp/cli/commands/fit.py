@@ -1,0 +1,106 @@
+"""`svmqp fit`: train on a file, score the result, and save it as a model."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from svmqp.cli.options import (
+    DataFile,
+    DataOptions,
+    FileOptions,
+    Formulation,
+    ProblemOptions,
+    Tolerance,
+    require_distinct,
+    with_option_groups,
+)
+from svmqp.cli.output import AsJson, print_json
+from svmqp.errors import InputError
+
+
+@with_option_groups
+def command(
+    formulation: Formulation,
+    file: DataFile,
+    problem_options: ProblemOptions,
+    data_options: DataOptions,
+    file_options: FileOptions,
+    model: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the model here, as JSON.")] = None,
+    test: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also score the model on this file.")
+    ] = None,
+    cv: Annotated[
+        bool, typer.Option("--cv", help="Choose parameters by cross-validation: 5 folds, or as in --cv 10.")
+    ] = False,
+    # Typer has no option whose value may be left out, so the number after --cv arrives as an argument.
+    folds: Annotated[str | None, typer.Argument(hidden=True, metavar="")] = None,
+    multiclass: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="ovr, each class against the rest (default), or ovo, each pair."),
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Solve this many problems at once.")
+    ] = None,
+    tol: Tolerance = None,
+    allow_indefinite: Annotated[
+        bool, typer.Option("--allow-indefinite", help="Accept a stationary point if the kernel is not PSD.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train on a file by SMO, score the result, and save it for `svmqp predict`.
+
+    With --cv, a list like -C 1,10,100 gives the values to try and a single value fixes the parameter. Those of C,
+    gamma, epsilon and nu that are left out get a default grid.
+
+    Example: svmqp fit soft-margin train.csv --kernel rbf --scale standard --cv --model model.json
+    """
+    from svmqp.data import read_like
+    from svmqp.models import fit, save_model
+    from svmqp.models.predictions import predict
+
+    def say(text: object) -> None:
+        typer.echo(text, err=as_json)
+
+    recipe = problem_options.recipe(formulation, lists=cv)
+    if folds is not None and not (cv and folds.isdecimal()):
+        raise InputError(f"Unexpected argument {folds!r}. Options have names, as in --test FILE or --cv 10.")
+    if multiclass is not None and recipe.task != "classification":
+        raise InputError(f"--multiclass is for classification, not for {formulation}. Leave it out.")
+    require_distinct(model, file, test)
+    data = data_options.read(file, recipe.task, file_options)
+    say(data)
+    # The test file is read now, so that a fault in it does not waste a long fit.
+    held_out = (
+        None if test is None else read_like(test, data.schema, **asdict(file_options) | {"sheet": None})
+    )
+    if held_out is not None:
+        say(held_out)
+        if held_out.y is None and recipe.task != "novelty":
+            raise InputError(
+                f"{held_out.name} has no target to score on. Save a --model, and use `svmqp predict`."
+            )
+
+    result: dict[str, Any] = {"ok": True, "rows": len(data.lines), "data": data.as_dict()}
+    shared: dict[str, Any] = {"multiclass": multiclass or "ovr", "tol": tol, "jobs": jobs}
+    if cv:
+        from svmqp.models.tuning import tune
+
+        recipe, scores = tune(recipe, data, problem_options.values(), int(folds or 5), **shared)
+        result["cv"] = scores.as_dict()
+        say(f"\n{scores}\n")
+
+    fitted = fit(recipe, data, **shared, allow_indefinite=allow_indefinite)
+    say(f"Fitted {fitted.model.recipe}\n\n{fitted}\n")
+    if fitted.score is not None:
+        say(f"Training: {fitted.score.text}")
+    if held_out is not None:
+        score = predict(fitted.model, held_out).score
+        result |= {"test": score and score.figures, "test_data": held_out.as_dict()}
+        say(f"Test:     {score.text if score else 'no row can be scored'}")
+    if model is not None:
+        save_model(fitted.model, model)
+        say(f"Saved the model as {model}")
+    if as_json:
+        print_json(result | fitted.as_dict() | {"model": model and str(model)})

@@ -1,0 +1,58 @@
+"""Cross-checking a recipe on a file's data."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from svmqp.data import Dataset
+from svmqp.errors import InputError
+from svmqp.models.facts import solution_facts
+from svmqp.models.model import machine_names
+from svmqp.models.recipe import Recipe, signs
+from svmqp.solution import Solution
+from svmqp.tables import Table
+from svmqp.verbs.comparison import CrossCheck, cross_check
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    """One problem's cross-check. `name` says which class it sets against the rest, if there are many."""
+
+    name: str
+    report: CrossCheck
+    data: Dataset
+
+    @property
+    def solution(self) -> Solution | None:
+        """The answer to show: SMO's, or failing that another route's, or the best that any of them found."""
+        failed = (error.best for error in self.report.errors.values() if error.best is not None)
+        return next(reversed(self.report.solutions.values()), None) or next(failed, None)
+
+    def points(self) -> Table:
+        """The certificate's table, with each row's line in the file."""
+        if self.solution is None:
+            return Table({"line": []})
+        columns = self.solution.certificate.table.columns
+        rows = {"line": "row", "line of i": "i", "line of j": "j"}
+        lines = {name: self.data.lines[columns[row]] for name, row in rows.items() if row in columns}
+        return Table(lines | columns)
+
+    def as_dict(self, *, points: bool) -> dict[str, Any]:
+        result = self.report.as_dict()
+        if self.solution is not None:
+            result |= solution_facts(self.solution) | {"certificate": self.solution.certificate.as_dict()}
+        return result | ({"points": self.points().columns} if points else {})
+
+
+def check(recipe: Recipe, X: Any, data: Dataset, **options: Any) -> Iterator[Checked]:
+    """Cross-check the problem, or with many classes each one against the rest. `options` go to `cross_check`."""
+    classes = data.schema.classes
+    if len(classes) <= 2:
+        yield Checked("", cross_check(recipe.problem_of(data, X), **options), data)
+        return
+    for name, label in zip(machine_names(classes, "ovr"), classes, strict=True):
+        try:
+            report = cross_check(recipe.problem(X, signs(data, label)), **options)
+        except InputError as error:
+            raise InputError(f"For {name}: {error}") from error
+        yield Checked(name, report, data)

@@ -1,0 +1,1 @@
+from tests.data.conftest import saved  # noqa: F401
