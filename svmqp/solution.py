@@ -60,8 +60,8 @@ class Solution(Report):
         f(xᵢ) for the training rows.
     method, route
         The method's name, and in words how it got the answer.
-    trace
-        Each step of SMO, if `solve` was given a `strategy`.
+    steps, trace
+        How many pairs SMO updated, and each of those steps if `solve` was given a `strategy`.
     """
 
     problem: Problem
@@ -74,6 +74,7 @@ class Solution(Report):
     values: dict[str, Any]
     method: str = ""
     route: str = ""
+    steps: int = 0
     trace: Any = None
 
     def __getattr__(self, name: str) -> Any:

@@ -84,7 +84,7 @@ class HardMargin(Classification):
         return KKT(
             primal=at.w_squared / 2,
             dual=alpha.sum() - at.cKc / 2,
-            sides=[Side(alpha, math.inf, room, slack=alpha - alpha)],
+            sides=[Side(alpha, math.inf, room, slack=0 * alpha)],
             claims=[
                 stationarity("Σ αᵢyᵢ = 0", alpha @ y),
                 primal_feasibility("yᵢf(xᵢ) ≥ 1", room),

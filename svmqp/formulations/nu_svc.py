@@ -118,7 +118,7 @@ class NuSVC(Classification):
     def box_qp(self) -> BoxQP:
         """With z = yα: minimise ½ zᵀKz, where the z of each class sum to ±ν/2."""
         Q, y = Hessian(self.space, np.arange(self.m)), self.y
-        return BoxQP(Q, p=y - y, signs=y, caps=self.caps, totals=(-self.nu / 2, self.nu / 2), group=y > 0)
+        return BoxQP(Q, p=0 * y, signs=y, caps=self.caps, totals=(-self.nu / 2, self.nu / 2), group=y > 0)
 
     def half_width(self, at: Point) -> Number:
         return at.rho

@@ -87,8 +87,9 @@ class EnclosingSphere(Novelty):
         center = cp.Variable(Phi.shape[1], name="center")
         radius_squared = cp.Variable(name="radius_squared")
         xi = cp.Variable(self.m, name="xi")
-        # ‖Φ(xᵢ) − o‖², multiplied out so that all rows share one quadratic term.
-        distances = squared_norms(Phi) - 2 * Phi @ center + cp.sum_squares(center)
+        # ‖Φ(xᵢ) − o‖², multiplied out so that all rows share one square. Solvers need that square to be near 1.
+        size = self.space.lengths.max() or 1.0
+        distances = squared_norms(Phi) - 2 * Phi @ center + size**2 * cp.sum_squares(center / size)
         return cp.Problem(
             cp.Minimize(radius_squared + C @ xi),
             [distances <= radius_squared + xi, xi >= 0, radius_squared >= 0],

@@ -17,11 +17,13 @@ import numpy as np
 from svmqp.arrays import Array
 from svmqp.problem import Problem
 from svmqp.solution import Answer
-from svmqp.solvers.polish import polished
+from svmqp.solvers.polish import StandardForm
 
 CLARABEL = {"tol_gap_abs": 1e-12, "tol_gap_rel": 1e-11, "tol_feas": 1e-11}
 # Clarabel takes a huge optimum for a sign of infeasibility, and its regularisation can swamp a tiny one.
 CLARABEL_FOR_EXTREMES = CLARABEL | {
+    "tol_gap_abs": 1e-20,
+    "tol_gap_rel": 1e-20,
     "tol_infeas_abs": 0.0,
     "tol_infeas_rel": 0.0,
     "static_regularization_constant": 1e-13,
@@ -48,7 +50,7 @@ def _clarabel(statement: cp.Problem, time_limit: float) -> Iterator[None]:
         data, chain, inverse = statement.get_problem_data(cp.CLARABEL, solver_opts={})
     for options in (CLARABEL, CLARABEL_FOR_EXTREMES):
         raw = chain.solve_via_data(statement, data, solver_opts=options | {"time_limit": time_limit})
-        for x, z in polished(data, np.array(raw.x), np.array(raw.z), np.array(raw.s)):
+        for x, z in StandardForm(data).polished(np.array(raw.x), np.array(raw.z)):
             result = SimpleNamespace(status="Solved", x=x, z=z, obj_val=0.0, solve_time=0.0, iterations=0)
             statement.unpack_results(result, chain, inverse)
             yield

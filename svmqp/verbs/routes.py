@@ -29,6 +29,7 @@ class Attempt(NamedTuple):
     answer: Answer
     route: str
     stopped: str = ""  # the limit that cut it short
+    steps: int = 0
     trace: Any = None
 
 
@@ -70,14 +71,14 @@ def smo(
 def _default_smo(
     problem: Problem, box: BoxQP, z: Array | None, aims: list[float], budget: "Budget", memory: float
 ) -> Iterator[Attempt]:
-    from svmqp.solvers.smo.driver import minimise, sharpened_w
+    from svmqp.solvers.smo.driver import minimise, sharpened
 
     for aim in aims:
         with single_threaded_blas():
             z = minimise(box, z, aim * problem.unit, problem.unit, budget, memory)
             blurred = problem.space.explicit is not None and box.rounding(z) > aim * problem.unit
-            answer = from_box(problem, box, z, sharpened_w(box, z) if blurred else None)
-        yield Attempt(answer, f"SMO in {budget.steps:,} steps", budget.exhausted)
+            answer = from_box(problem, box, *(sharpened(box, z) if blurred else (z, None)))
+        yield Attempt(answer, f"SMO in {budget.steps:,} steps", budget.exhausted, budget.steps)
 
 
 def _textbook_smo(
@@ -105,7 +106,11 @@ def _textbook_smo(
         z = state.z[:-1]
         trace = Trace(problem, strategy, start, tuple(steps), not budget.exhausted, aims[0])
         yield Attempt(
-            from_box(problem, box, z), f"SMO ({strategy}) in {len(steps):,} steps", budget.exhausted, trace
+            from_box(problem, box, z),
+            f"SMO ({strategy}) in {len(steps):,} steps",
+            budget.exhausted,
+            budget.steps,
+            trace,
         )
 
 

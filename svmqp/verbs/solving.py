@@ -93,7 +93,7 @@ def solve(
             # Every route reports the middle of an interval, so that their predictions agree.
             solution = assess(problem, replace(attempt.answer, offsets={}), relative)
         trace = None if attempt.trace is None else replace(attempt.trace, problem=problem)
-        solution = replace(solution, method=method, route=attempt.route, trace=trace)
+        solution = replace(solution, method=method, route=attempt.route, steps=attempt.steps, trace=trace)
         if all(failure.name == "convexity" for failure in solution.certificate.failures):
             return solution
         if (

@@ -159,9 +159,9 @@ def trace_smo(
     >>> import svmqp
     >>> problem = svmqp.SoftMargin([[0, 0], [2, 0], [0, 3]], [-1, 1, 1], C=1)
     >>> print(trace_smo(problem, steps=2, exact=True).table)
-    step  i  j  L    H  η  new αᵢ  new αⱼ  objective  violation  gap
-    ----  -  -  -  ---  -  ------  ------  ---------  ---------  ---
-       1  1  0  0    1  4     1/2     1/2        1/2          2    2
+    step  i  j    L  H  η  new αᵢ  new αⱼ  objective  violation  gap
+    ----  -  -  ---  -  -  ------  ------  ---------  ---------  ---
+       1  1  0    0  1  4     1/2     1/2        1/2          2    2
        2  2  0  1/2  1  9     2/9   13/18      13/18          0    0
     """
     problem.require_solvable()

@@ -60,9 +60,7 @@ def evaluate(problem: Problem, alpha: Any, *, tol: float = 1e-6, **claims: Any) 
     multipliers = {name: checked[name] for name in problem.multipliers}
     if problem.origin is not None:
         w = problem.centred.X.T @ problem.coefficients(Point(**multipliers))
-        checked = problem.shifted(
-            {problem.vector: w} | checked if problem.vector == "w" else checked, -problem.origin
-        )
+        checked = problem.shifted({problem.vector: w} | checked, -problem.origin)
     offsets = {name: checked[name] for name in problem.offsets if name in claims}
     vector = checked[problem.vector] if problem.vector in claims else None
     return assess(problem, Answer(multipliers, offsets, vector, checked.get("objective")), tol)

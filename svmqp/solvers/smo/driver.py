@@ -65,8 +65,8 @@ def _continuation(box: BoxQP, solver: Decomposition, cap: float, tol: float) -> 
             return z
 
 
-def sharpened_w(box: BoxQP, z: Array) -> Array:
-    """w = Σ zₜψₜ under an explicit Φ, after one more Newton step that is added to w and not to z.
+def sharpened(box: BoxQP, z: Array) -> tuple[Array, Array]:
+    """z and w = Σ zₜψₜ under an explicit Φ, after one more Newton step that is added to each separately.
 
     Multipliers near 1e10 are spaced 1e-6 apart as floats, so they alone cannot give w to more digits than that.
     """
@@ -75,8 +75,10 @@ def sharpened_w(box: BoxQP, z: Array) -> Array:
     w = Phi.T @ box.Q.coefficients(z)
     free = np.flatnonzero((box.lo < z) & (z < box.hi))
     if not 0 < len(free) <= 2000:
-        return w
+        return z, w
     v = -(box.Q.from_scores(Phi @ w, z) + box.p)[free]
     groups = [members[free] for members in box.members]
     move = newton_move(box.Q.block(free), v, (box.lo - z)[free], (box.hi - z)[free], groups)
-    return w + Phi.T @ box.Q.coefficients(move, free)
+    z = z.copy()
+    z[free] += move
+    return np.clip(z, box.lo, box.hi), w + Phi.T @ box.Q.coefficients(move, free)
