@@ -1,0 +1,76 @@
+"""Numbered points on squared paper, from which coordinates can be read.
+
+A class needs a thousand of these, so they have no axes or fonts, which take most of Matplotlib's time. Every
+mark and digit is an outline.
+"""
+
+import functools
+import io
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+
+CELL = 19  # the side of a square, in points
+BORDER = 27
+POSITIVE, NEGATIVE, INK = "#0072B2", "#D55E00", "#222222"
+
+
+def squared_paper(
+    points: Sequence[Sequence[int]], labels: Sequence[int] = (), axes: tuple[str, str] = ("$x_1$", "$x_2$")
+) -> Figure:
+    """Filled circles, and open squares for the label −1, so that the classes differ in black and white too."""
+    low, high = np.minimum(np.min(points, axis=0), 1) - 1, np.maximum(np.max(points, axis=0), -1) + 1
+    size = (high - low) * CELL
+    figure = Figure(figsize=(size + BORDER + 6) / 72)
+    frame = Affine2D().translate(BORDER, BORDER).scale(1 / 72) + figure.dpi_scale_trans
+
+    def draw(paths: Iterable[Path], face: str = "none", edge: str = "none", width: float = 0.0) -> None:
+        artist = PathCollection(list(paths), facecolors=face, edgecolors=edge, linewidths=width)
+        artist.set_transform(frame)
+        figure.add_artist(artist)
+
+    xs, ys = ({v: (v - low[k]) * CELL for v in range(low[k], high[k] + 1)} for k in (0, 1))
+    upright = {value: Path([(x, 0), (x, size[1])]) for value, x in xs.items()}
+    level = {value: Path([(0, y), (size[0], y)]) for value, y in ys.items()}
+    draw([*upright.values(), *level.values()], edge="#c8c8c8", width=0.5)
+    draw([upright[0], level[0]], edge="#777777", width=0.9)
+
+    places = (np.array(points) - low) * CELL
+    negative = np.array(labels or [1] * len(points)) < 0
+    square = Path.unit_rectangle().transformed(Affine2D().translate(-0.5, -0.5).scale(6))
+    draw((Path.circle(place, 3.6) for place in places[~negative]), face=POSITIVE)
+    draw((_moved(square, *place) for place in places[negative]), face="white", edge=NEGATIVE, width=1.4)
+
+    numbers = [_text(str(value), 7.5, x, -8) for value, x in xs.items()]
+    numbers += [_text(str(value), 7.5, -9, y) for value, y in ys.items()]
+    draw(numbers, face="#555555")
+    names = [_text(str(number), 9, x + 7.5, y + 8) for number, (x, y) in enumerate(places, start=1)]
+    draw([*names, _text(axes[0], 10, size[0] / 2, -20), _text(axes[1], 10, -21, size[1] / 2)], face=INK)
+    return figure
+
+
+def image(figure: Figure, form: str) -> bytes:
+    """The figure as "pdf" or "png", with no date in it, so that a seed always gives the same files."""
+    metadata = {"CreationDate": None} if form == "pdf" else None
+    figure.savefig(stream := io.BytesIO(), format=form, dpi=130, metadata=metadata)
+    return stream.getvalue()
+
+
+def _text(text: str, size: float, x: float, y: float) -> Path:
+    return _moved(_outline(text, size), x, y)
+
+
+@functools.cache
+def _outline(text: str, size: float) -> Path:
+    outline = TextPath((0, 0), text.replace("-", "−"), size=size)
+    box = outline.get_extents()
+    return _moved(outline, -(box.x0 + box.x1) / 2, -(box.y0 + box.y1) / 2)
+
+
+def _moved(path: Path, x: float, y: float) -> Path:
+    return Path(np.add(path.vertices, (x, y)), path.codes)

@@ -1,0 +1,47 @@
+"""The table in which answers come back: a row for each sheet, and a column for each part."""
+
+import io
+from collections.abc import Sequence
+
+from svmqp.exercises.folders import csv_text
+from svmqp.exercises.formats.common import Files
+from svmqp.exercises.sheets import Key
+
+
+def files(key: Key) -> Files:
+    """The blank table as xlsx and as CSV, and a copy with right answers in it."""
+    header = ["sheet", "student", "id", *key.columns]
+    students = [[str(sheet.number), *sheet.student] for sheet in key.sheets]
+    blank = [header, *(row + [""] * len(key.columns) for row in students)]
+    yield "answers.xlsx", _workbook(blank)
+    yield "answers.csv", csv_text(blank)
+    for row, sheet in zip(students, key.sheets, strict=True):
+        for exercise in sheet.exercises:
+            # Naming a lone fraction keeps a spreadsheet from making a date of it.
+            row += [
+                f"{name} = {text}" if _is_lone(text) else text for name, text in exercise.answers().items()
+            ]
+    yield "key/right-answers.csv", csv_text([header, *students])
+
+
+def _is_lone(text: str) -> bool:
+    return text[0] in "-0123456789"
+
+
+def _workbook(rows: Sequence[Sequence[str]]) -> bytes:
+    """Every cell is formatted as text, so that a typed 1/4 does not become a date, nor a name a formula."""
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+
+    book = Workbook()
+    sheet = book.active
+    for line, row in enumerate(rows, start=1):
+        for column, text in enumerate(row, start=1):
+            cell = sheet.cell(line, column, text or None)
+            cell.data_type, cell.number_format = "s" if text else "n", "@"
+    for cell in sheet[1]:
+        cell.font = Font(bold=True)
+        sheet.column_dimensions[cell.column_letter].width = {"sheet": 7, "student": 26}.get(cell.value, 18)
+    sheet.title, sheet.freeze_panes = "answers", "C2"
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()

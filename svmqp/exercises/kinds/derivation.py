@@ -1,0 +1,106 @@
+"""Deriving the dual of a soft margin that has been changed, so that it cannot be copied from the slides."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+from typing import Any, Self
+
+from svmqp import derivations
+from svmqp.errors import InputError
+from svmqp.exercises.exercise import Exercise, Given
+from svmqp.exercises.notation import combination, display
+from svmqp.exercises.parts import RIGHT, Judgement, Lines, Part
+
+STEPS = {"lagrangian": "Lagrangian", "stationarity": "Stationarity", "dual": "Dual"}
+
+
+@dataclass(frozen=True, repr=False)
+class VariedPrimal(Exercise):
+    """Minimise (`norm`/2)‖w‖² + (`bias`/2) b² + `cost` Σ ξᵢ, subject to yᵢf(xᵢ) ≥ `target` − ξᵢ.
+
+    If `bias` is 0 the slacks are squared instead. Either way there is one more variable to substitute for.
+    """
+
+    norm: int
+    bias: int
+    cost: int
+    target: int
+
+    kind = "derive"
+    title = "Derive a dual"
+
+    @classmethod
+    def draft(cls, rng: Random) -> Self:
+        return cls(
+            rng.randint(2, 9), rng.choice((0, rng.randint(2, 6))), rng.randint(2, 9), rng.randint(2, 9)
+        )
+
+    @property
+    def primal(self) -> str:
+        """The primal, as `svmqp derive` reads it."""
+        price = f"{self.bias}/2 b^2 + {self.cost} sum_i xi_i" if self.bias else f"{self.cost} sum_i xi_i^2"
+        return (
+            f"minimise {self.norm}/2 ||w||^2 + {price} over w, b, xi\n"
+            f"subject to y_i (w.x_i + b) >= {self.target} - xi_i with alpha_i\n"
+        ) + "xi_i >= 0 with mu_i" * bool(self.bias)
+
+    @cached_property
+    def derivation(self) -> "derivations.Derivation":
+        return derivations.derive(self.primal)
+
+    def setting(self) -> str:
+        slacks = r"\sum_i \xi_i" if self.bias else r"\sum_i \xi_i^2"
+        terms = [
+            (Fraction(self.norm, 2), r"\|\mathbf{w}\|^2"),
+            (Fraction(self.bias, 2), "b^2"),
+            (self.cost, slacks),
+        ]
+        margin = rf"y_i (\mathbf{{w}} \cdot \mathbf{{x}}_i + b) \ge {self.target} - \xi_i"
+        constraints = margin + r", \quad \xi_i \ge 0" * bool(self.bias)
+        multipliers = (
+            r"multipliers $\alpha_i$ and $\mu_i$, in that order" if self.bias else r"multipliers $\alpha_i$"
+        )
+        return (
+            r"Derive the dual of this primal, where each $y_i$ is $\pm 1$."
+            + display(
+                rf"\min_{{\mathbf{{w}}, b, \xi}} \; {combination(terms)} \quad \text{{subject to}} \quad {constraints}"
+            )
+            + f"Give the constraints the {multipliers}. When typing, write `alpha_i`, `xi_i`, `sum_i`, `sum_ij`, "
+            "`w.x_i` and `||w||^2`, and put semicolons between statements."
+        )
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return (
+            Lines("lagrangian", 1, "the Lagrangian, as `L = ...`"),
+            Lines("stationarity", 2, r"what stationarity gives for each of $\mathbf{w}$, $b$ and $\xi_i$."),
+            Lines("dual", 2, r"the dual, in $\alpha$ alone, as `max ...; subject to ...`"),
+        )
+
+    def solve(self) -> dict[str, Any]:
+        return {}  # the checker needs only the primal
+
+    def answers(self) -> dict[str, str]:
+        return {part.name: part.spell(self.derivation.lines(STEPS[part.name])) for part in self.parts}
+
+    def judge(self, part: Part, given: Given) -> Judgement:
+        report = derivations.check(self.primal, given[part.name], strict=False)
+        for verdict in report.errors:
+            if verdict.status in ("unreadable", "undecided"):
+                raise InputError(verdict.message)
+        faults = [f"“{verdict.text}”: {verdict.message}".removeprefix("“”: ") for verdict in report.errors]
+        omitted = [name for name in report.omitted if name.startswith(part.name)]
+        if part.name == "stationarity":
+            wrong = sum(verdict.part == "stationarity" for verdict in report.errors)
+            credit = max(0, 3 - len(omitted) - wrong) / 3
+        elif part.name == "dual":
+            credit = (report.is_right("dual objective") + report.is_right("constraint")) / 2 * (not omitted)
+        else:
+            credit = report.is_right("lagrangian")
+        if credit == 1 and not faults:
+            return RIGHT
+        return Judgement(min(credit, 0.75), " ".join([*faults, *(f"Missing: {name}." for name in omitted)]))
+
+    def working(self) -> str:
+        return self.derivation.markdown("Lagrangian", "Stationarity", "Substitution", "Dual", level=4)

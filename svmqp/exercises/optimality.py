@@ -1,0 +1,106 @@
+"""Exercises that pose a quadratic programme. Their multipliers are marked by the KKT conditions."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+import svmqp
+from svmqp.arrays import Array
+from svmqp.exercises.exercise import Exercise, Given
+from svmqp.exercises.parts import RIGHT, Judgement, Part, is_lazy
+from svmqp.exercises.typed import Typed
+from svmqp.problem import Problem
+from svmqp.solution import Solution
+
+Multipliers = Mapping[str, Sequence[Typed]]
+
+_MOST_TELLING = ["dual feasibility", "stationarity", "primal feasibility", "complementary slackness"]
+
+
+@dataclass(frozen=True, repr=False)
+class Optimisation(Exercise):
+    """An exercise about `problem`, whose exact solution is `optimum`."""
+
+    @abstractmethod
+    def pose(self) -> Problem: ...
+
+    @cached_property
+    def problem(self) -> Problem:
+        return self.pose()
+
+    @cached_property
+    def optimum(self) -> Solution:
+        return svmqp.solve(self.problem, "exact")
+
+    def is_well_posed(self) -> bool:
+        found = svmqp.uniqueness(self.problem)
+        self.__dict__["optimum"] = found.solution  # which saves solving it again
+        return found.unique
+
+    def worked(self) -> str:
+        """The dual, solved step by step."""
+        return svmqp.worked_solution(self.problem).markdown()
+
+    def judge(self, part: Part, given: Given) -> Judgement:
+        names = self.problem.multipliers
+        if part.name not in names:
+            return super().judge(part, given)
+        # Regression has two sets. Each is right if it is optimal with the student's other one, or with ours.
+        ours = {name: [Typed(value) for value in self.optimum.values[name]] for name in names}
+        theirs = ours | {name: given[name] for name in names if name in given}
+        alone = ours | {part.name: given[part.name]}
+        if is_optimal(self.problem, theirs) or (alone != theirs and is_optimal(self.problem, alone)):
+            return RIGHT
+        if 0 < (slip := super().judge(part, given)).credit < 1:
+            return slip
+        values = [entry.meant for entry in given[part.name]]
+        feedback = violation(self.problem, theirs)
+        if (
+            not is_lazy(given[part.name])
+            and (np.sign(values) == np.sign(self.optimum.values[part.name])).all()
+        ):
+            return Judgement(0.25, f"The support vectors are right. {feedback}")
+        return Judgement(0, feedback)
+
+
+def is_optimal(problem: Problem, typed: Multipliers) -> bool:
+    """Whether these multipliers are an optimum, as far as their rounding lets one tell.
+
+    A loose tolerance would pass wrong answers too. So move the free multipliers, within their rounding, to where
+    the KKT equations hold, and ask the certificate about that point.
+    """
+    entries = [entry for name in problem.multipliers for entry in typed[name]]
+    alpha, slack = np.array([(entry.value, entry.slack) for entry in entries], dtype=float).T
+    qp = problem.box_qp()
+    at_zero, at_cap = np.abs(alpha) <= slack, np.abs(alpha - qp.caps) <= slack
+    z = qp.signs * np.where(at_zero, 0, np.where(at_cap, qp.caps, alpha))
+    if len(free := np.flatnonzero(~at_zero & ~at_cap)):
+        sums = np.array(qp.members, dtype=float).reshape(-1, len(z))
+        A, reach = sums[:, free], slack[free] / slack[free].max()  # so that the roughest entries move most
+        system = np.block([[qp.Q.block(free) * reach, A.T], [A * reach, np.zeros((len(A), len(A)))]])
+        residuals = np.r_[-qp.gradient(z)[free], np.array(qp.totals) - sums @ z]
+        z[free] += reach * np.linalg.lstsq(system, residuals)[0][: len(free)]
+    nearby = qp.signs * z
+    return bool((np.abs(nearby - alpha) <= slack).all()) and _verify(problem, nearby).ok
+
+
+def violation(problem: Problem, typed: Multipliers) -> str:
+    """The condition that these multipliers break, and where."""
+    meant = np.array([entry.meant for name in problem.multipliers for entry in typed[name]], dtype=float)
+    failures = _verify(problem, meant).failures
+    for name in _MOST_TELLING:
+        for failure in (failure for failure in failures if failure.name == name):
+            item = "point" if problem.item == "row" else problem.item
+            where = "" if failure.worst is None else f" at {item} {failure.worst + 1}"
+            return f"Not optimal: {name}, {failure.formula}, fails{where}."
+    return "This is near the optimum, but further from it than rounding explains."
+
+
+def _verify(problem: Problem, multipliers: Array) -> svmqp.Certificate:
+    names = problem.multipliers
+    claims: dict[str, Any] = dict(zip(names, np.split(multipliers, len(names)), strict=True))
+    return svmqp.verify(problem, **claims)

@@ -1,0 +1,143 @@
+"""A different sheet for each student, and the key that holds them all."""
+
+import re
+import secrets
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from random import Random
+
+from svmqp import inputs
+from svmqp.data.words import counted, tidy
+from svmqp.errors import InputError
+from svmqp.exercises.exercise import Exercise
+from svmqp.exercises.kinds import KINDS, kind_named
+from svmqp.exercises.roster import Student, read_roster
+from svmqp.progress import ProgressBar
+
+MAX_SHEETS = 2_000
+MAX_EXERCISES = 36  # on one sheet
+MAX_REDRAWS = 100
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One student's exercises. Sheets count from 1."""
+
+    number: int
+    student: Student
+    exercises: tuple[Exercise, ...]
+
+    @property
+    def stem(self) -> str:
+        """A file name that is safe everywhere, and that the number keeps apart from every other."""
+        letters = unicodedata.normalize("NFKD", str(self.student)).encode("ascii", "ignore").decode()
+        words = re.findall("[a-z0-9]+", letters.lower().replace("'", ""))
+        return "-".join([f"{self.number:03}", *words])[:60]
+
+    @property
+    def marks(self) -> int:
+        return sum(exercise.marks for exercise in self.exercises)
+
+
+@dataclass(frozen=True, repr=False)
+class Key:
+    """A class's `sheets`. They all have the same kinds of exercise in the same order."""
+
+    title: str
+    sheets: tuple[Sheet, ...]
+
+    @property
+    def kinds(self) -> list[str]:
+        return [exercise.kind for exercise in self.sheets[0].exercises]
+
+    @property
+    def columns(self) -> dict[str, tuple[int, str]]:
+        """Each heading of the answer table, with the position of its exercise and the name of its part."""
+        return {
+            f"{position + 1} {part.name}": (position, part.name)
+            for position, exercise in enumerate(self.sheets[0].exercises)
+            for part in exercise.parts
+        }
+
+    def __repr__(self) -> str:
+        return (
+            f"{counted(len(self.sheets), 'sheet')} of {self.sheets[0].marks} marks: {', '.join(self.kinds)}"
+        )
+
+
+def generate(kind: str, seed: int | str | None = None) -> Exercise:
+    """One exercise of a kind in `KINDS`. The same seed gives the same exercise.
+
+    Examples
+    --------
+    >>> exercise = generate("dual", seed=1)
+    >>> [part.name for part in exercise.parts]
+    ['alpha', 'w', 'b', 'objective']
+    >>> exercise.mark(exercise.answers()).score
+    5
+    """
+    return make_sheets([kind], 1, seed=seed).sheets[0].exercises[0]
+
+
+def make_sheets(
+    kinds: str | Sequence[str] = (),
+    count: int | None = None,
+    *,
+    roster: str | PathLike[str] | Iterable[str] | None = None,
+    seed: int | str | None = None,
+    title: str = "Support vector machines",
+) -> Key:
+    """Sheets that all differ, each with one exercise for each of the `kinds`.
+
+    Parameters
+    ----------
+    kinds
+        Names from `KINDS`, which may repeat. By default, all of them.
+    count
+        How many sheets. By default one, or one for each student. Any beyond the roster are spares with no name.
+    roster
+        A file that lists the students, or their names.
+    seed
+        With a seed the same call gives the same sheets. Without one they cannot be guessed. It is never stored.
+
+    Examples
+    --------
+    >>> make_sheets(["picture", "svr"], roster=["Ann", "Bo"])
+    2 sheets of 10 marks: picture, svr
+    """
+    classes = [kind_named(kind) for kind in ([kinds] if isinstance(kinds, str) else kinds or KINDS)]
+    inputs.whole("The number of exercises on a sheet", len(classes), MAX_EXERCISES)
+    if isinstance(roster, str | PathLike):
+        students = read_roster(roster)
+    else:
+        students = [Student(tidy(str(name))) for name in (() if roster is None else roster)]
+    count = inputs.whole("The number of sheets", (len(students) or 1) if count is None else count, MAX_SHEETS)
+    if count < len(students):
+        raise InputError(
+            f"The roster has {len(students)} students, more than the count of {count}. Leave it out."
+        )
+    students += [Student()] * (count - len(students))
+
+    secret = secrets.token_hex() if seed is None else seed
+    used: set[Exercise] = set()
+
+    def fresh(kind: type[Exercise], rng: Random) -> Exercise:
+        for _ in range(MAX_REDRAWS):
+            if (exercise := kind.generate(rng)) not in used:
+                used.add(exercise)
+                return exercise
+        raise InputError(
+            f"The variants of {kind.kind} ran out after {sum(type(each) is kind for each in used):,}. Leave that "
+            "kind out, or set the class in groups."
+        )
+
+    sheets = []
+    with ProgressBar("Setting") as progress:
+        for number, student in enumerate(students, start=1):
+            # A stream for each exercise, so that adding students to a roster changes no earlier sheet.
+            streams = (Random(f"{secret} {number} {k} {each.kind}") for k, each in enumerate(classes))
+            sheets.append(Sheet(number, student, tuple(map(fresh, classes, streams))))
+            progress.update(number / count)
+    return Key(tidy(title), tuple(sheets))

@@ -1,0 +1,133 @@
+"""Reading numbers and vectors as students type them, with the rounding that their digits allow."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+from svmqp.arrays import Number
+from svmqp.derivations import NotationError, read_number
+from svmqp.errors import InputError
+
+MAX_VALUE = 1e9
+DUST = 1e-9
+
+# What a spreadsheet makes of 1/4: a date, in some spelling or as its serial number.
+_DATE = re.compile(
+    r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\d\d?[/.-](\d\d|\d{4})|\d\d?[-. ]+[^\W\d]{3}|[^\W\d]{3}[-. ]\d\d?|4\d{4}"
+)
+_DECORATION = re.compile(r"\$|\\left|\\right|(np\.|numpy\.)?array|\bc(?=\()|(\^\{?(T|\\top)\}?|\.?T|[ᵀ'′])$")
+_OPENING, _CLOSING = "([{<⟨", ")]}>⟩"
+_SEPARATORS = [r"[;|&\n]|\\\\", r",\s", ",", r"\s"]
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A typed number. It stands for any value within `slack` of it."""
+
+    value: Number
+    slack: float = DUST
+
+    def fits(self, true: Number) -> bool:
+        return bool(abs(self.value - true) <= self.slack)
+
+    @property
+    def meant(self) -> Number:
+        """The simplest fraction that it may stand for, or else its own value."""
+        simple = (Fraction(self.value).limit_denominator(most) for most in range(1, 26))
+        return next(filter(self.fits, simple), self.value)
+
+
+def read_scalar(text: str) -> Typed:
+    """One number, perhaps with its name before it or further forms of it after it.
+
+    >>> [read_scalar(text).fits(-2 / 3) for text in ("−2/3", "b = -0,67", "-0.666", "-0.7")]
+    [True, True, True, False]
+    """
+    if _DATE.fullmatch(text) and "sqrt" not in text:
+        raise InputError("it looks like a fraction that a spreadsheet turned into a date.")
+    reason = ""
+    for piece in re.split("[=≈~]", re.sub(r"(?<=\d),(?=\d)", ".", text.replace("$", ""))):
+        try:
+            value = read_number(piece)
+        except NotationError as error:
+            reason = error.reason
+            continue
+        if abs(value) > MAX_VALUE:
+            raise InputError("the number is far too large.")
+        return Typed(value, _slack(piece, abs(float(value))))
+    raise InputError(reason)
+
+
+def _slack(text: str, size: float) -> float:
+    """How far a decimal may be from the truth. Whole numbers, fractions and roots are meant exactly."""
+    if not re.search(r"\.\d|\de-", text, re.IGNORECASE):
+        return DUST
+    carried = min(0.005 * size, 0.02)  # from rounding along the way
+    plain = re.fullmatch(r"\W*\d*\.(\d+)\W*", text)
+    if plain is None:
+        return max(carried, 1e-6)
+    if len(plain[1]) == 1:  # 2.8 has two digits. 0.9 has one, and counts only as a spreadsheet's 0.90
+        return 0.05 - DUST if size >= 1 else 0.005
+    return max(0.99 * 10.0 ** -len(plain[1]), carried, 1e-6)  # rounded, or cut off
+
+
+def read_vector(text: str, size: int) -> tuple[Typed, ...]:
+    """So many numbers, in any usual brackets or none, perhaps with a common factor.
+
+    The size settles whether a comma separates entries or is a decimal comma.
+
+    >>> for text in ("w = [0.5 -1]", "(0,5; −1)", "<1/2,-1>^T", "(1, -2)/2"):
+    ...     print(*(entry.value for entry in read_vector(text, 2)))
+    1/2 -1
+    1/2 -1
+    1/2 -1
+    1/2 -1
+    """
+    text = re.sub(r"\\begin\{\w+\}|\\\{|\\langle", "(", re.sub(r"\\end\{\w+\}|\\\}|\\rangle", ")", text))
+    text = re.sub(r"\s*([=/*])\s*", r"\1", _DECORATION.sub("", text.strip(" .$"))).strip()
+    complaint = f"{size} numbers are needed, with commas or semicolons between them."
+    for factor, inside in _factored(text):
+        for separator in _SEPARATORS:
+            if len(entries := _split(inside, separator)) == size:
+                with suppress(InputError):
+                    return tuple(_times(factor, read_scalar(entry)) for entry in entries)
+    raise InputError(complaint)
+
+
+def _factored(text: str) -> Iterator[tuple[Typed, str]]:
+    """Ways to see the text as a factor times a list of entries."""
+    yield Typed(1), text
+    for start, end in _groups(text):
+        before, after = re.split("[=≈]", text[:start])[-1].strip(" *·×"), text[end + 1 :].strip()
+        if not after or after[0] in "/*":
+            with suppress(InputError):
+                factor = read_scalar({"": "1", "-": "-1", "−": "-1"}.get(before, before) + after)
+                inside = text[start + 1 : end].strip()
+                yield factor, inside
+                if list(_groups(inside)) == [(0, len(inside) - 1)]:  # doubled, as in array([1, 2])
+                    yield factor, inside[1:-1]
+
+
+def _times(factor: Typed, entry: Typed) -> Typed:
+    slack = abs(factor.value) * entry.slack + abs(entry.value) * factor.slack
+    return Typed(factor.value * entry.value, max(float(slack), DUST))
+
+
+def _groups(text: str) -> Iterator[tuple[int, int]]:
+    """Where each outermost pair of brackets opens and closes."""
+    depth = start = 0
+    for position, character in enumerate(text):
+        if character in _OPENING:
+            start, depth = start if depth else position, depth + 1
+        elif character in _CLOSING and not (depth := depth - 1):
+            yield start, position
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """The pieces between those separators that are outside all brackets."""
+    groups = list(_groups(text))
+    cuts = [m.span() for m in re.finditer(separator, text) if not any(a < m.start() < b for a, b in groups)]
+    starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
+    return [piece for start, end in zip(starts, ends, strict=True) if (piece := text[start:end].strip())]

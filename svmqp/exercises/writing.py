@@ -1,0 +1,56 @@
+"""A key as a folder: what to hand out, what to keep, and the table for the answers."""
+
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+
+from svmqp import inputs
+from svmqp.exercises.folders import make_room, occupied
+from svmqp.exercises.formats import FORMATS, answer_table
+from svmqp.exercises.sheets import Key, Sheet
+from svmqp.exercises.storage import KEY_FILE, key_text
+from svmqp.files import write_atomically
+from svmqp.progress import ProgressBar
+
+CONTENTS = ("key", "handouts", "answers.xlsx", "answers.csv")
+
+
+def require_writable(folder: Path, formats: Sequence[str], force: bool) -> None:
+    for name in formats:
+        inputs.choice("The format", name, FORMATS)
+    occupied(folder, CONTENTS, force)
+
+
+def write_sheets(
+    key: Key, folder: str | PathLike[str], formats: str | Sequence[str] = "latex", *, force: bool = False
+) -> Path | None:
+    """Write handouts/ for the students, key/ for the lecturer alone, and a blank answer table.
+
+    Parameters
+    ----------
+    formats
+        One or more of "latex", "markdown", "notebook" and "moodle".
+    force
+        If the folder holds an earlier set, move that into a subfolder instead of refusing.
+
+    Returns
+    -------
+    The subfolder that the earlier set went to, if there was one.
+    """
+    folder, formats = Path(folder), [formats] if isinstance(formats, str) else list(dict.fromkeys(formats))
+    require_writable(folder, formats, force)
+    aside = make_room(folder, CONTENTS, force)
+    write_atomically(folder / KEY_FILE, key_text(key))  # first, so that no sheet ever exists without its key
+    for path, content in answer_table.files(key):
+        write_atomically(folder / path, content)
+    for name in formats:
+        for path, content in FORMATS[name](key.title, _with_progress(key.sheets, f"Writing {name}")):
+            write_atomically(folder / path, content)
+    return aside
+
+
+def _with_progress(sheets: Sequence[Sheet], title: str) -> Iterator[Sheet]:
+    with ProgressBar(title) as progress:
+        for done, sheet in enumerate(sheets):
+            progress.update(done / len(sheets))
+            yield sheet
