@@ -1,0 +1,29 @@
+import json
+
+from PIL import Image
+from typer.testing import CliRunner
+
+import svmqp
+from svmqp.cli.app import app
+
+NAMES = ["hard-margin", "soft-margin", "svr", "sphere", "ranking"]
+
+
+def test_the_demo_checks_and_draws_all_five(tmp_path):
+    result = CliRunner().invoke(app, ["demo", "--out", str(tmp_path), "--json"])
+    printed = json.loads(result.stdout)
+    assert (result.exit_code, printed["ok"], list(printed["checks"])) == (0, True, NAMES)
+    for name in NAMES:
+        assert list(printed["checks"][name]["routes"]) == ["primal", "dual", "smo"]
+        with Image.open(tmp_path / f"{name}.png") as picture:
+            assert picture.width > 500
+
+
+def test_the_demo_fails_when_a_statement_is_wrong(tmp_path, monkeypatch):
+    right = svmqp.SoftMargin.dual
+    monkeypatch.setattr(svmqp.SoftMargin, "dual", lambda self: right(self.replace(C=1)))
+    result = CliRunner().invoke(app, ["demo", "--out", str(tmp_path)])
+    assert result.exit_code == 1
+    assert [line.split()[0] for line in result.stdout.splitlines() if line.endswith("FAILED")] == [
+        "soft-margin"
+    ]
