@@ -15,6 +15,7 @@ import cvxpy as cp
 import numpy as np
 
 from svmqp.arrays import Array
+from svmqp.errors import InputError
 from svmqp.problem import Problem
 from svmqp.solution import Answer
 from svmqp.solvers.polish import StandardForm
@@ -38,6 +39,10 @@ def answers(
 ) -> Iterator[tuple[str, Answer]]:
     """Answers to the "primal" or the "dual", each with the name of its solver, the most promising first."""
     statement = problem.primal() if method == "primal" else problem.dual()
+    if solver == "osqp" and not statement.is_qp():
+        raise InputError(
+            f'OSQP takes only linear constraints, and this {method} has others. Use solver="clarabel".'
+        )
     for name, attempts in [("Clarabel", _clarabel), ("OSQP", _osqp)]:
         if solver in (None, name.lower()):
             for _ in attempts(statement, time_limit):

@@ -55,6 +55,7 @@ BAD = {
     ),
     "method must be one of": lambda: solve(SoftMargin(X, y), "newton"),
     "solver must be one of": lambda: solve(SoftMargin(X, y), "dual", solver="scs"),
+    "only linear constraints": lambda: solve(EnclosingSphere(X), "primal", solver="osqp"),
     "option of the smo route": lambda: solve(SoftMargin(X, y), solver="osqp"),
     "tol must be greater": lambda: solve(SoftMargin(X, y), tol=0),
     "at most 3,000 rows": lambda: solve(EnclosingSphere(np.zeros((3001, 1))), "dual"),
