@@ -1,8 +1,9 @@
-"""Writing a file so that a failure never leaves half of it."""
+"""Writing a file so that a failure never leaves half of it, and so that users' text stays text."""
 
 import secrets
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 
 def write_atomically(path: str | PathLike[str], content: str | bytes) -> Path:
@@ -16,3 +17,13 @@ def write_atomically(path: str | PathLike[str], content: str | bytes) -> Path:
     finally:
         draft.unlink(missing_ok=True)
     return Path(path)
+
+
+def spreadsheet_text(cell: Any) -> Any:
+    """The cell for a CSV file, with an apostrophe before text that a spreadsheet would run as a formula.
+
+    >>> [spreadsheet_text(cell) for cell in ["=1+1", "-", -1]]
+    ["'=1+1", '-', -1]
+    """
+    runs = isinstance(cell, str) and len(cell) > 1 and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if runs else cell

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from svmqp.data.source import Record
+from svmqp.data.source import Record, check_cells
 from svmqp.data.words import is_figures, key
 from svmqp.errors import InputError
 
@@ -27,6 +27,8 @@ def split(text: str, name: str, expected: Collection[str]) -> tuple[list[Record]
     else:
         sample = list(islice((line for line in lines if line.strip() and line[0] != "#"), 200))
         separator = _separator([line[:20_000] for line in sample], expected)
+    if separator != SPACES:  # refuse before the work of splitting
+        check_cells(len(lines), text.count(separator) // len(lines), name)
     return list(_records(lines, separator, name)), FORMATS.get(separator, f"separated by {separator}")
 
 

@@ -20,7 +20,7 @@ def find_start(records: list[Record], expected: Collection[str], header: bool | 
     if header is not False and expected:
         matches = [sum(key(cell) in expected for cell in records[row][1]) for row in candidates]
         best = max(candidates, key=lambda row: (not top.is_title(row), matches[row]))
-        if matches[best] and (matches[best] > 1 or not top.recurs(best)):
+        if matches[best] and (matches[best] > 1 or not (top.recurs(best) or top.holds_numbers(best))):
             return best, True
     start = next((row for row in candidates if not top.is_title(row)), 0)
     if top.is_header(start) if header is None else header:

@@ -1,5 +1,6 @@
 """Reading a later file, to test or to predict, in the way that the training file was read."""
 
+from collections import defaultdict
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -17,7 +18,7 @@ from svmqp.data.numbers import Numbers, named
 from svmqp.data.selection import Selection, by_name
 from svmqp.data.table import Table
 from svmqp.data.training import LABELLED_TASKS
-from svmqp.data.words import counted, listing, on_lines
+from svmqp.data.words import counted, key, listing, on_lines
 from svmqp.errors import InputError
 
 
@@ -36,7 +37,10 @@ def read_like(
     """
     path = Path(path)
     names = [name for name in schema.columns if not name.startswith("column ") and not name.isdecimal()]
-    source = open_data(path, Selection(header=header, sheet=sheet, encoding=encoding), expected=names)
+    selection = Selection(header=header, sheet=sheet, encoding=encoding)
+    source = open_data(path, selection, expected=names)
+    if header is None and isinstance(source, Table) and _starts_with_numeric_names(source, schema):
+        source = open_data(path, replace(selection, header=True), expected=names)
     data, present = (
         _from_sparse_rows(source, schema) if isinstance(source, SparseRows) else _from_table(source, schema)
     )
@@ -58,6 +62,15 @@ def read_like(
         )
     data = replace(data, y=y, incomplete=incomplete, notices=tuple(notices)).take(np.flatnonzero(present))
     return replace(data, X=inputs.matrix(data.X)) if present.any() else data
+
+
+def _starts_with_numeric_names(table: Table, schema: Schema) -> bool:
+    """Whether the first row is the training file's header, such as 2019, 2020, 2021, taken for data."""
+    first = table.cells.iloc[0].tolist()
+    without_target = [name for name in schema.columns if name != schema.target]
+    return not table.has_header and (
+        first == list(schema.columns) or (first == without_target and len(first) > 2)
+    )
 
 
 def _from_sparse_rows(source: SparseRows, schema: Schema) -> tuple[Dataset, np.ndarray]:
@@ -107,8 +120,10 @@ def _match_columns(table: Table, schema: Schema, notices: list[str]) -> dict[str
     if table.has_header and trained_with_names:
         exact = set(table.columns)
         wanted = [name for name in (*schema.features, schema.target, schema.query) if name is not None]
-        spare = list(exact - set(schema.columns))
-        found = {name: name if name in exact else by_name(name, spare) for name in wanted}
+        spare = defaultdict(list)
+        for column in exact - set(schema.columns):
+            spare[key(column)].append(column)
+        found = {name: name if name in exact else by_name(name, spare[key(name)]) for name in wanted}
         if absent := [name for name in schema.features if found[name] is None]:
             raise InputError(
                 f"{table.name} lacks {listing(map(named, absent))}, which the model needs. "
@@ -131,5 +146,7 @@ def _match_columns(table: Table, schema: Schema, notices: list[str]) -> dict[str
             f"Give {widths}, in the training file's order, with or without the target."
         )
     if table.has_header or trained_with_names:
-        notices.append("Matched the columns by position, because only one of the two files names them.")
+        notices.append(
+            f"Only one of the two files names its columns, so took them by position as {listing(layout)}."
+        )
     return dict(zip(layout, table.columns, strict=True))

@@ -11,6 +11,7 @@ from svmqp.errors import InputError
 
 MAX_BYTES = 250_000_000
 MAX_CELLS = 60_000_000
+MAX_LINES = 3_000_000
 
 # A line number, counted from 1 as an editor or a spreadsheet shows it, and that line's cells.
 Record = tuple[int, list[str]]
@@ -58,4 +59,7 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> str:
         raise InputError(f"Cannot read {name} as {encoding}: {error}. Name another encoding.") from None
     if len(re.findall("[\x00-\x08]", text[:2000])) > 8:
         raise InputError(f'{name} is neither text nor an xlsx workbook. Save it as "CSV UTF-8" or as xlsx.')
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{name} has more than {MAX_LINES:,} lines, the limit. Save a sample of its rows.")
+    return text

@@ -9,6 +9,7 @@ import numpy as np
 
 from svmqp.arrays import Array
 from svmqp.data import Dataset
+from svmqp.files import spreadsheet_text
 from svmqp.models.model import Model
 from svmqp.models.scores import Score, score
 
@@ -38,7 +39,12 @@ class Predictions:
         writer = csv.writer(text := io.StringIO(), lineterminator="\n")
         writer.writerow(["line", "prediction", *self.decision_values])
         writer.writerows(
-            zip(self.lines, map(_as_text, self.predictions), *self.decision_values.values(), strict=True)
+            zip(
+                self.lines,
+                map(spreadsheet_text, self.predictions),
+                *self.decision_values.values(),
+                strict=True,
+            )
         )
         return text.getvalue()
 
@@ -56,8 +62,3 @@ def predict(model: Model, data: Dataset) -> Predictions:
     names = [f"f({name})" if name else "f" for name in model.machine_names]
     columns = dict(zip(names, map(in_place, f.T), strict=True)) if predicted.dtype == object else {}
     return Predictions(lines.tolist(), in_place(predicted), columns, score(data, predicted))
-
-
-def _as_text(label: Any) -> Any:
-    """A spreadsheet would run a label that starts like a formula."""
-    return f"'{label}" if isinstance(label, str) and len(label) > 1 and label[0] in "=+-@" else label

@@ -220,6 +220,13 @@ def test_later_files_match_by_name_or_position(read, saved):
             read_like(saved(text), schema)
 
 
+def test_later_files_with_awkward_headers(read, saved):
+    years = read("2019,2020,2021,2022\n1,2,3,4\n", "regression", header=True).schema
+    assert read_like(saved("2019,2020,2021\n5,6,7\n"), years).X.tolist() == [[5, 6, 7]]
+    answers = read("x,y\n1,y\n2,n\n").schema
+    assert read_like(saved("3,n\n4,y\n"), answers).X.tolist() == [[3], [4]]
+
+
 def test_later_libsvm_files_keep_the_training_indices(read, saved):
     schema = read("1 1:1 3:1\n0 2:1\n").schema
     assert read_like(saved("1 2:5\n"), schema).X.tolist() == [[0, 5, 0]]

@@ -170,6 +170,9 @@ def test_limits_apply_after_unpacking(saved, monkeypatch):
     monkeypatch.setattr(source, "MAX_CELLS", 100)
     with pytest.raises(InputError, match="MB, the limit"):
         read_table(saved(gzip.compress(b"1,2\n" * 3000)))
+    monkeypatch.setattr(source, "MAX_LINES", 60)
+    with pytest.raises(InputError, match="more than 60 lines"):
+        read_table(saved("1\r" * 61))
     with pytest.raises(InputError, match="limit is 100 cells"):
         read_table(saved("1,2\n" * 51))
 

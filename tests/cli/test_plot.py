@@ -1,0 +1,44 @@
+import pytest
+
+from svmqp.data import Selection, read_dataset
+from svmqp.formulations import FORMULATIONS
+from svmqp.models import Recipe
+from svmqp.models.drawing import draw
+from tests.cli.running import run, run_json
+from tests.models.examples import table
+
+
+@pytest.mark.parametrize("formulation", FORMULATIONS)
+def test_every_formulation_is_drawn_as_it_is_fitted(saved, tmp_path, formulation):
+    arguments = formulation, saved(table(FORMULATIONS[formulation].task, rows=10)), "--scale minmax"
+    drawn = run_json("plot", *arguments, "-o", tmp_path / "out.pdf")
+    assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
+    assert drawn["objective"] == pytest.approx(run_json("fit", *arguments)["objective"])
+
+
+def test_the_figure_uses_the_files_words_and_the_chosen_sign(saved):
+    data = read_dataset(
+        saved(table("classification", classes=3)), selection=Selection(drop=["colour"], positive="ant")
+    )
+    solution, figure = draw(Recipe("hard-margin", scale="minmax"), data)
+    assert ((solution.decision_values > 0) == (data.y == "ant")).all()
+    assert (figure.axes[0].get_xlabel(), figure.axes[0].get_ylabel()) == ("u, scaled", "v, scaled")
+    assert [text.get_text().split(": ", 1)[1] for text in figure.legends[0].get_texts()[:2]] == [
+        "not ant",
+        "ant",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "name", "message"),
+    [
+        ("", "out.pdf", "--classes A,B"),
+        ("--positive ant", "out.docx", ".pdf"),
+        ("--positive ant --layers pionts", "out.pdf", "pionts"),
+        ("--positive ant --theme neon", "out.pdf", "neon"),
+    ],
+)
+def test_bad_input_writes_nothing(saved, tmp_path, options, name, message):
+    path = saved(table("classification", classes=3))
+    assert message in run("plot soft-margin", path, options, "-o", tmp_path / name, code=2).stderr
+    assert not (tmp_path / name).exists()
