@@ -15,11 +15,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from svmqp import inputs
 from svmqp.arrays import Array, Matrix
 from svmqp.errors import InputError, SolveError
-from svmqp.estimators.kernels import gamma_from, kernel_from
+from svmqp.estimators.kernels import gamma_from, has_gamma, kernel_from
 from svmqp.estimators.machine import Machine
 from svmqp.estimators.rows import Rows
 from svmqp.formulations import FORMULATIONS
-from svmqp.kernels import Linear, Precomputed
+from svmqp.kernels import Kernel, Linear, Precomputed
 from svmqp.verbs.solving import solve
 
 NUMBERS = ("C", "epsilon", "nu")  # what a formulation may take besides its data
@@ -30,6 +30,8 @@ def as_input_error() -> Iterator[None]:
     """Raise scikit-learn's complaints about the input as ours."""
     try:
         yield
+    except InputError:
+        raise
     except ValueError as error:
         raise InputError(str(error)) from error
 
@@ -57,7 +59,7 @@ class SupportVectorMachine(BaseEstimator):
 
     @property
     def _is_precomputed(self) -> bool:
-        return self.kernel in ("precomputed", Precomputed())
+        return isinstance(self.kernel, str | Kernel) and self.kernel in ("precomputed", Precomputed())
 
     # ----- From parameters to a problem
 
@@ -69,23 +71,30 @@ class SupportVectorMachine(BaseEstimator):
         return name in {each.name for each in fields(FORMULATIONS[self.formulation])}
 
     def _validate(self, X: Any, *y: Any, **options: Any) -> Any:
-        # The core refuses NaN and infinity in X later, and it names the cell.
+        # In a table of features, NaN and infinity are left to the core, which names the cell.
+        options |= {"accept_sparse": "csr", "dtype": float, "ensure_all_finite": self._is_precomputed}
         with as_input_error():
-            return validate_data(
-                self, X, *y, accept_sparse="csr", dtype=float, ensure_all_finite=False, **options
-            )
+            for target in (np.asarray(each) for each in y):
+                if target.ndim == 1:
+                    inputs.categories("y", target, len(target))  # names the row of a missing target
+            return validate_data(self, X, *y, **options)
 
     def _prepare(self, X: Matrix, y: Array, sample_weight: Any) -> tuple[Matrix, Rows]:
         """X in the core's form and the rows to train on. This settles the kernel, too."""
         X = inputs.matrix(X)
         if self._is_precomputed and X.shape[0] != X.shape[1]:
             raise InputError(f"A precomputed Gram matrix must be square, but its shape is {X.shape}.")
-        weights = inputs.weights(sample_weight, X.shape[0])
+        with as_input_error():
+            weights = inputs.weights(None if sample_weight is None else np.asarray(sample_weight), X.shape[0])
         can_merge = self._takes("sample_weight") and not self._is_precomputed
         rows = Rows.merged(X, y, weights) if can_merge else Rows.separate(weights)
-        self.gamma_ = gamma_from(self.gamma, X[rows.first], rows.weights)
+        self.gamma_ = gamma_from(self.gamma, X[rows.first], rows.weights) if has_gamma(self.kernel) else None
         self.kernel_ = kernel_from(self.kernel, self.gamma_, self.degree, self.coef0)
         return X, rows
+
+    def _only(self, X: Matrix, rows: Array) -> Matrix:
+        """The training data of these rows alone."""
+        return X[np.ix_(rows, rows)] if self._is_precomputed else X[rows]
 
     def _train(self, X: Matrix, rows: Rows, tol_factor: float = 1, **given: Any) -> Machine:
         """Solve the problem on these rows. `given` holds its targets, and any number that is not a parameter's."""
@@ -96,8 +105,7 @@ class SupportVectorMachine(BaseEstimator):
             raise InputError(
                 f"The {self.formulation} formulation takes no weights. Use the default formulation."
             )
-        points = X[np.ix_(rows.first, rows.first)] if self._is_precomputed else X[rows.first]
-        problem = FORMULATIONS[self.formulation](points, kernel=self.kernel_, **arguments)
+        problem = FORMULATIONS[self.formulation](self._only(X, rows.first), kernel=self.kernel_, **arguments)
         limit = None if self.max_iter == -1 else inputs.whole("max_iter, unless it is -1,", self.max_iter)
         try:
             solution = solve(
@@ -122,7 +130,7 @@ class SupportVectorMachine(BaseEstimator):
         support = support if groups is None else support[np.argsort(groups[support], kind="stable")]
         self.support_ = support.astype(np.int32)
         self.support_vectors_ = np.empty((0, 0)) if self._is_precomputed else X[support]
-        self.n_support_ = np.array([len(support)], np.int32)
+        self.n_support_: Array = np.array([len(support)])
         self.shape_fit_ = X.shape
 
         place = np.zeros(X.shape[0], np.int32)

@@ -1,10 +1,13 @@
 """Classification, of two classes or many."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
+from sklearn import config_context
 from sklearn.base import ClassifierMixin, clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.exceptions import NotFittedError
@@ -14,12 +17,15 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 
 from svmqp import inputs
-from svmqp.arrays import Array
+from svmqp.arrays import Array, Matrix
 from svmqp.errors import InputError
 from svmqp.estimators.base import SupportVectorMachine, as_input_error
 from svmqp.estimators.machine import Machine
 from svmqp.estimators.multiclass import train_machines
+from svmqp.estimators.rows import Rows
 from svmqp.estimators.voting import STRATEGIES, class_scores, winners
+
+MAX_VALUES_AT_ONCE = 10_000_000
 
 
 class SVC(ClassifierMixin, SupportVectorMachine):
@@ -87,40 +93,54 @@ class SVC(ClassifierMixin, SupportVectorMachine):
         self.probability, self.random_state = probability, random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Row i's slack costs C times its `sample_weight` times the `class_weight` of its class."""
+        """Row i's slack costs C times its `sample_weight` times the `class_weight` of its class.
+
+        A class that has no weight at all is left out of `classes_`.
+        """
         strategy = self._strategy()
         X, y = self._validate(X, y)
-        classes, position = inputs.categories("y", y, len(y))
+        position = inputs.categories("y", y, len(y))[1]
         with as_input_error():
             check_classification_targets(y)
         points, rows = self._prepare(X, position, sample_weight)
+        classes, factors, rows = self._weigh_classes(y, rows)
+        machines = train_machines(
+            partial(self._train_two, points, rows), y[rows.first], strategy, self.n_jobs
+        )
 
-        labels = y[rows.first]
-        with as_input_error():
-            weighted = np.unique(labels)
-            factors = compute_class_weight(
-                self.class_weight, classes=weighted, y=labels, sample_weight=rows.weights
-            )
-        for label, factor in zip(weighted.tolist(), factors, strict=True):
-            inputs.non_negative(f"The class_weight of {label!r}", factor)
-        rows = replace(rows, weights=rows.weights * factors[np.searchsorted(weighted, labels)])
-        rows = rows.take(np.flatnonzero(rows.weights))
-        self.classes_, self.class_weight_ = weighted[factors > 0], factors[factors > 0]
-        self.multi_class_ = strategy if len(self.classes_) > 2 else None
-
-        def train(chosen: Array, signs: Array) -> Machine:
-            return self._train(points, rows.take(chosen), y=signs)
-
-        machines = train_machines(train, y[rows.first], strategy, self.n_jobs)
+        self.classes_, self.class_weight_ = classes, factors
+        self.multi_class_ = strategy if len(classes) > 2 else None
         self._keep(X, machines, position)
-        counts = np.bincount(position[self.support_], minlength=len(classes))
-        self.n_support_ = counts[np.isin(classes, self.classes_)].astype(np.int32)
+        self.n_support_ = np.bincount(np.searchsorted(classes, y[self.support_]), minlength=len(classes))
         self.n_iter_ = np.array([machine.steps for machine in machines])
         if self.multi_class_ == "ovo":  # LIBSVM's machines are positive for the first class of their pair
             self.intercept_ = -self.intercept_
             self._w = None if self._w is None else -self._w
-        self._calibrated = self._calibrate(X, y, sample_weight) if self.probability else None
+        self._calibrated: Any = None
+        if self.probability:
+            self._calibrate(points, y, sample_weight, rows.members)
         return self
+
+    def _weigh_classes(self, y: Array, rows: Rows) -> tuple[Array, Array, Rows]:
+        """The classes that have any weight, their factors, and their rows with those factors applied."""
+        classes, position = np.unique(y[rows.first], return_inverse=True)
+        if not (self.class_weight is None or isinstance(self.class_weight, dict)):
+            inputs.choice("class_weight, unless it is a dict,", self.class_weight, ["balanced"])
+        with as_input_error():
+            factors = compute_class_weight(
+                self.class_weight, classes=classes, y=y[rows.first], sample_weight=rows.weights
+            )
+        for label, factor in zip(classes.tolist(), factors, strict=True):
+            inputs.non_negative(f"The class_weight of {label!r}", factor)
+        weights = inputs.weights(rows.weights * factors[position], len(position))
+        return (
+            classes[factors > 0],
+            factors[factors > 0],
+            replace(rows, weights=weights).take(np.flatnonzero(weights)),
+        )
+
+    def _train_two(self, X: Matrix, rows: Rows, chosen: Array, signs: Array) -> Machine:
+        return self._train(X, rows.take(chosen), y=signs)
 
     def _strategy(self) -> str:
         inputs.choice("decision_function_shape", self.decision_function_shape, STRATEGIES)
@@ -143,34 +163,50 @@ class SVC(ClassifierMixin, SupportVectorMachine):
             table[other, place[machine.support]] = -machine.coefficients
         return table
 
-    def _calibrate(self, X: Any, y: Array, sample_weight: Any) -> CalibratedClassifierCV:
-        """Platt's sigmoid, fitted to decision values on held-out rows."""
-        labels, counts = np.unique(y, return_counts=True)
+    def _calibrate(self, X: Matrix, y: Array, sample_weight: Any, rows: Array) -> None:
+        """Fit Platt's sigmoid to held-out decision values of these rows."""
+        labels, position, counts = np.unique(y[rows], return_inverse=True, return_counts=True)
         if counts.min() < 2:
             rare = labels.tolist()[counts.argmin()]
             raise InputError(f"probability=True needs two rows of each class, but {rare!r} has one.")
         folds = StratifiedKFold(min(5, counts.min()), shuffle=True, random_state=self.random_state)
-        plain = clone(self).set_params(
-            probability=False, decision_function_shape="ovr", multi_class=self._strategy()
+        # Calibration renames the classes to their positions, so their weights must go by position too.
+        plain = clone(self).set_params(probability=False, class_weight=dict(enumerate(self.class_weight_)))
+        plain.set_params(multi_class=self._strategy(), decision_function_shape="ovr")
+        weights = None if sample_weight is None else np.ravel(np.asarray(sample_weight))[rows]
+        calibrated = CalibratedClassifierCV(plain, cv=folds, ensemble=False)
+        with config_context(enable_metadata_routing=False):  # or the weights would have to be asked for
+            self._calibrated = calibrated.fit(self._only(X, rows), position, weights)
+        self._calibrated_columns = rows if self._is_precomputed else slice(None)
+
+    def _in_blocks(self, X: Any, read: Callable[[Array], Array]) -> Array:
+        """`read(f)` for some rows at a time, since a hundred classes make thousands of pairs."""
+        X = self._checked(X)
+        step = max(1, MAX_VALUES_AT_ONCE // len(self._predictors))
+        return np.concatenate(
+            [read(self._f(X[start : start + step])) for start in range(0, X.shape[0], step)]
         )
-        weights = {} if sample_weight is None else {"sample_weight": sample_weight}
-        return CalibratedClassifierCV(plain, cv=folds, ensemble=False).fit(X, y, **weights)
 
     def decision_function(self, X: Any) -> Array:
         """f(x), positive for `classes_[1]`. With many classes, a column for each class or for each pair."""
-        f = self._f(self._checked(X))
-        if self.multi_class_ is None:
-            return f[:, 0]
-        if self.multi_class_ == "ovo" and self.decision_function_shape == "ovo":
-            return -f
-        return class_scores(f, self.multi_class_)
+
+        def read(f: Array) -> Array:
+            if self.multi_class_ is None:
+                return f[:, 0]
+            by_pair = self.multi_class_ == self.decision_function_shape == "ovo"
+            return -f if by_pair else class_scores(f, self.multi_class_)
+
+        return self._in_blocks(X, read)
 
     def predict(self, X: Any) -> Array:
         """Each row's class."""
-        f = self._f(self._checked(X))
-        if self.multi_class_ is None:
-            return self.classes_[(f[:, 0] > self._predictors[0].threshold).astype(int)]
-        return self.classes_[winners(f, self.multi_class_, break_ties=self.break_ties)]
+
+        def read(f: Array) -> Array:
+            if self.multi_class_ is None:
+                return self.classes_[(self._predictors[0].decide(f[:, 0]) > 0).astype(int)]
+            return self.classes_[winners(f, self.multi_class_, break_ties=self.break_ties)]
+
+        return self._in_blocks(X, read)
 
     def _has_probabilities(self) -> bool:
         if not self.probability:
@@ -183,7 +219,7 @@ class SVC(ClassifierMixin, SupportVectorMachine):
         X = self._checked(X)
         if self._calibrated is None:
             raise NotFittedError("This model was fitted with probability=False. Fit it again.")
-        return self._calibrated.predict_proba(X)
+        return self._calibrated.predict_proba(X[:, self._calibrated_columns])
 
     @available_if(_has_probabilities)
     def predict_log_proba(self, X: Any) -> Array:

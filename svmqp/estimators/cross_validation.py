@@ -68,19 +68,14 @@ def cross_validate(
     --------
     >>> from sklearn.datasets import load_wine
     >>> from svmqp.estimators import SVC
-    >>> scores = cross_validate(SVC(), *load_wine(return_X_y=True), {"C": [0.01, 1], "gamma": [0.1, 10]})
+    >>> scores = cross_validate(SVC(), *load_wine(return_X_y=True), {"gamma": [0.1, 10]})
     >>> scores.best_params, scores.best_score > 0.95
-    ({'C': 1, 'gamma': 0.1}, True)
+    ({'gamma': 0.1}, True)
     """
     model = _with_scaling(estimator, scale, is_sparse(X))
     last = model[-1]
-    if y is None:
-        raise InputError(
-            "Cross-validation needs y to score on. For SVDD, give +1 for normal rows and −1 for outliers."
-        )
     with as_input_error():
-        X, y, query = indexable(X, y, query)
-        y, query = (v if v is None else inputs.one_per_row("y", np.asarray(v), len(v)) for v in (y, query))
+        X, y, query = _checked_data(estimator, X, y, query)
         splits = split(folds, y, query, stratify=is_classifier(last) or is_outlier_detector(last), seed=seed)
         trial = _Trial(model, X, y, query, *_measure(last, y, scoring))
         seen = X if len(model) == 1 or grid is not None else clone(model[:-1]).fit_transform(X, y)
@@ -93,12 +88,13 @@ def cross_validate(
         )
     points = (dict(zip(grid, values, strict=True)) for values in product(*grid.values()))
     tasks = (delayed(_Trial.score)(trial, point, *rows) for point, rows in product(points, splits))
-    scores, errors = np.full(shape, np.nan), {}
+    scores = np.full(shape, np.nan)
+    errors: dict[tuple[int, ...], Exception] = {}
     with ProgressBar("Cross-validation", progress) as bar:
         outcomes = Parallel(n_jobs, return_as="generator")(tasks)
         for done, (at, outcome) in enumerate(zip(np.ndindex(shape), outcomes, strict=True), 1):
             if isinstance(outcome, Exception):
-                errors[at[:-1]] = outcome
+                errors.setdefault(at[:-1], outcome)
             else:
                 scores[at] = outcome
             bar.update(done / scores.size, f"{done:,} of {scores.size:,} fits")
@@ -109,6 +105,19 @@ def cross_validate(
     return (
         replace(result, best_estimator=trial.fit(result.best_params, np.arange(len(y)))) if refit else result
     )
+
+
+def _checked_data(estimator: Any, X: Any, y: Any, query: Any) -> tuple[Any, Array, Array | None]:
+    """Bad cells are named now, since inside a fold their rows would have other numbers."""
+    if y is None:
+        raise InputError(
+            "Cross-validation needs y to score on. For SVDD: +1 for normal rows, and −1 for outliers."
+        )
+    if not isinstance(estimator, Pipeline):  # whose first steps may encode text or fill in gaps
+        inputs.matrix(X)
+    X, y, query = indexable(X, y, query)
+    inputs.categories("y", y, len(y))
+    return X, np.ravel(y), None if query is None else np.ravel(query)
 
 
 def _with_scaling(estimator: Any, scale: str | None, sparse: bool) -> Pipeline:

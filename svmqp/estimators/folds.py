@@ -1,6 +1,6 @@
 """Which rows each round of cross-validation holds out."""
 
-import numbers
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -25,18 +25,17 @@ def split(
     >>> sorted(held_out.tolist() for _, held_out in split(2, np.zeros(4), query, stratify=False, seed=0))
     [[0, 1], [2, 3]]
     """
-    if not isinstance(folds, numbers.Number):
+    if hasattr(folds, "split") or isinstance(folds, Iterable):
         return list(check_cv(folds).split(y, y, query))
-    units, name = (
-        (len(y), "rows") if query is None else (len(inputs.categories("query", query, len(y))[0]), "queries")
-    )
-    if not 2 <= inputs.real("folds", folds) <= units or folds != int(folds):
-        raise InputError(
-            f"The number of folds must be from 2 to the number of {name} ({units}), but it is {folds}."
-        )
+    most, units = len(y), "rows"
     splitter = KFold
     if query is not None:
+        most, units = len(inputs.categories("query", query, len(y))[0]), "queries"
         splitter = GroupKFold
-    elif stratify and folds <= np.bincount(inputs.categories("y", y, len(y))[1]).max():
+    if not 2 <= inputs.whole("The number of folds", folds) <= most:
+        raise InputError(
+            f"The number of folds must be from 2 to the number of {units} ({most}), but it is {folds}."
+        )
+    if query is None and stratify and folds <= np.bincount(inputs.categories("y", y, len(y))[1]).max():
         splitter = StratifiedKFold
     return list(splitter(int(folds), shuffle=True, random_state=seed).split(y, y, query))

@@ -94,7 +94,7 @@ class GridScores(Report):
         if edges := self._rising_edges():
             parts += [
                 "",
-                f"The best {' and '.join(edges)} is at the edge of the grid. A wider grid may do better.",
+                f"The score still rises at the edge of the grid, in {' and '.join(edges)}. Try a wider grid.",
             ]
         if self.failures:
             at, reason = next(iter(self.failures.items()))

@@ -10,8 +10,11 @@ from svmqp import inputs
 from svmqp.arrays import Matrix
 from svmqp.errors import InputError
 from svmqp.estimators.base import SupportVectorMachine
-from svmqp.estimators.kernels import WITH_GAMMA, gamma_from
+from svmqp.estimators.kernels import gamma_from, has_gamma
 
+# Ranking sums its slack over pairs, which are many more than rows.
+_POWERS_OF_C = {"classification": (-2, 3), "regression": (-1, 2), "ranking": (-4, 0)}
+_SHARES = (0.02, 0.05, 0.1, 0.2, 0.5)
 _CHECKS: dict[str, Callable[[str, Any], float]] = {
     "C": inputs.positive,
     "gamma": inputs.positive,
@@ -26,32 +29,31 @@ def default_grid(estimator: Any, X: Matrix, y: Any) -> dict[str, list[float]]:
     Examples
     --------
     >>> from svmqp.estimators import SVR
-    >>> default_grid(SVR(kernel="linear"), [[0], [1]], [0, 2000])
+    >>> default_grid(SVR(kernel="linear"), [[0], [1]], [0, 4000])
     {'C': [100.0, 1000.0, 10000.0, 100000.0], 'epsilon': [10.0, 100.0, 1000.0]}
     """
     if not isinstance(estimator, SupportVectorMachine):
         raise InputError(
             f"There is no default grid for {type(estimator).__name__}. Pass one, such as {{'C': [1, 10]}}."
         )
-    grid = {}
+    task, grid = estimator.task, {}
     # In regression, C and ε are in the target's units.
-    size = float(inputs.floats("y", y).std()) or 1.0 if estimator.task == "regression" else 1.0
-    if estimator.task == "novelty":
-        grid["C" if estimator.C else "nu"] = (
-            _powers(estimator.C, 0, 2) if estimator.C else [0.01, 0.05, 0.1, 0.2, 0.5]
-        )
+    size = (float(inputs.floats("y", y).std()) or 1.0) if task == "regression" else 1.0
+    if task == "novelty" and estimator.get_params()["C"] is not None:
+        grid["C"] = [1 / (nu * len(y)) for nu in reversed(_SHARES)]
+    elif task == "novelty":
+        grid["nu"] = list(_SHARES)
     elif estimator._takes("C"):
-        grid["C"] = _powers(
-            size, *{"classification": (-2, 3), "regression": (-1, 2), "ranking": (-4, 0)}[estimator.task]
-        )
-    if estimator.kernel in WITH_GAMMA:
+        grid["C"] = _powers(size, *_POWERS_OF_C[task])
+    if has_gamma(estimator.kernel):
+        # Only RBF stays bounded and a kernel as γ grows.
         grid["gamma"] = _powers(
             gamma_from("scale", inputs.matrix(X)), -2, 2 if estimator.kernel == "rbf" else 0
         )
     if estimator._takes("epsilon"):
-        grid["epsilon"] = _powers(size, -2, 0)
-    if estimator._takes("nu") and estimator.task != "novelty":
-        grid["nu"] = [0.05, 0.1, 0.2, 0.4, 0.6]
+        grid["epsilon"] = _powers(size / 3, -2, 0)  # a tube as wide as the targets' spread learns nothing
+    if estimator._takes("nu") and task != "novelty":
+        grid["nu"] = list(_SHARES)
     if not grid:
         raise InputError(f"The {estimator.formulation} formulation has nothing to choose under this kernel.")
     return grid

@@ -13,7 +13,7 @@ WITH_GAMMA = ("rbf", "poly", "polynomial", "sigmoid")
 NAMES = ("linear", *WITH_GAMMA, "spline", "precomputed")
 
 
-def kernel_from(kernel: Any, gamma: float, degree: int, coef0: float) -> Kernel:
+def kernel_from(kernel: Any, gamma: float | None, degree: int, coef0: float) -> Kernel:
     """A kernel that is given by name takes those of the numbers that it needs. Any other has its own."""
     if not isinstance(kernel, str):
         return as_kernel(kernel)
@@ -26,6 +26,10 @@ def kernel_from(kernel: Any, gamma: float, degree: int, coef0: float) -> Kernel:
         case "sigmoid":
             return Sigmoid(gamma, coef0)
     return {"linear": Linear(), "spline": Spline(), "precomputed": Precomputed()}[kernel]
+
+
+def has_gamma(kernel: Any) -> bool:
+    return isinstance(kernel, str) and kernel in WITH_GAMMA
 
 
 def gamma_from(gamma: Any, X: Matrix, weights: Array | None = None) -> float:

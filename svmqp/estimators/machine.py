@@ -40,8 +40,12 @@ class Machine:
     @classmethod
     def of(cls, solution: Solution, rows: Rows, columns: int) -> "Machine":
         """The solution of a problem on those rows of an X with that many columns."""
-        problem, predictor = solution.problem, solution.predictor
-        coefficients = rows.spread(solution.coefficients)
+        problem, unit = solution.problem, _unit(solution)
+        core, w = solution.predictor, solution.values.get(problem.vector)
+        predictor = replace(
+            core, weights=core.weights / unit, offset=core.offset / unit, threshold=core.threshold / unit
+        )
+        coefficients = rows.spread(solution.coefficients) / unit
         support = np.flatnonzero(coefficients)
         vectors = None if predictor.vectors is None else rows.first[np.flatnonzero(solution.coefficients)]
         # Far from the origin the predictor works on moved points, and its own offset is not f(0).
@@ -50,12 +54,20 @@ class Machine:
             replace(predictor, vectors=vectors, columns=columns),
             rows.members[support],
             coefficients[support],
-            solution.values.get(problem.vector),
+            None if w is None else w / unit,
             float(predictor.decision_function(np.zeros((1, columns)))[0] if moved else predictor.offset),
             {name: float(solution.values[name]) for name in problem.offsets},
             _certificate(solution, rows),
             solution.steps,
         )
+
+
+def _unit(solution: Solution) -> float:
+    """What to divide f by, so that a classifier's margins lie at ±1 and machines can be compared. ν-SVC's are at ±ρ."""
+    has_margins = (
+        solution.problem.task == "classification" and solution.half_width > solution.predictor.threshold
+    )
+    return float(solution.half_width) if has_margins else 1.0
 
 
 def _certificate(solution: Solution, rows: Rows) -> Certificate:

@@ -2,8 +2,10 @@
 
 from typing import Any, ClassVar, Self
 
+import numpy as np
 from sklearn.utils import Tags
 
+from svmqp import inputs
 from svmqp.arrays import Array
 from svmqp.errors import InputError
 from svmqp.estimators.base import SupportVectorMachine
@@ -64,8 +66,11 @@ class RankSVM(SupportVectorMachine):
         """Each row's score. Only the order within a query has a meaning."""
         return self._f(self._checked(X))[:, 0]
 
-    def score(self, X: Any, y: Any, query: Any = None) -> float:
-        """The share of pairs that are in the right order. Equal scores count as wrong."""
+    def score(self, X: Any, y: Any, query: Any = None, sample_weight: Any = None) -> float:
+        """The share of pairs that are in the right order. Equal scores count as wrong.
+
+        A pair's weight is the product of its rows' weights.
+        """
         f = self.predict(X)
         if self._has_queries and query is None:
             raise InputError(
@@ -73,4 +78,9 @@ class RankSVM(SupportVectorMachine):
                 "In GridSearchCV, that takes sklearn.set_config(enable_metadata_routing=True)."
             )
         above, below = pairs_from_relevance(len(f), y, query).T
-        return float((f[above] > f[below]).mean())
+        weights = inputs.weights(sample_weight, len(f))
+        return float(
+            np.average(
+                f[above] > f[below], weights=inputs.weights(weights[above] * weights[below], len(above))
+            )
+        )

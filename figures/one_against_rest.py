@@ -1,0 +1,33 @@
+"""One class against the rest
+
+Each class gets its own machine, trained against all the others. Some places are claimed by two machines, and some
+by none, so a point goes to the class whose machine gives it the largest value.
+"""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+import svmqp
+from svmqp.estimators import SVC
+from svmqp.plotting import add_legend, canvas
+from svmqp.plotting.regions import plot_regions
+
+
+def draw(theme: str = "slides", notation: str = "svmqp") -> Figure:
+    y = np.repeat([1, 2, 3], 7)
+    centres = np.array([[-2, -1.3], [2, -1.3], [0, 2]])
+    X = np.random.default_rng(8).normal(centres[y - 1], 0.6)
+
+    with canvas(theme, notation, columns=4) as (figure, (*panels, last)):
+        look, f = figure.theme, figure.notation.f
+        plot_regions(SVC(kernel="linear", C=10, tol=None).fit(X, y), X, y, last, ticks=False)
+        last.set_title(f"the largest ${f}_k$ wins")
+        for k, ax in enumerate(panels):
+            own = y == k + 1
+            solution = svmqp.solve(svmqp.SoftMargin(X, own, C=10))
+            svmqp.plot(solution, ax, layers="boundary, margins, free", ticks=False)
+            ax.scatter(*X[own].T, **look.marker(k) | {"s": last.collections[k].get_sizes()})
+            ax.plot(*X[~own].T, ".", color=look.muted, markersize=0.8 * look.marker_size, label="the rest")
+            ax.set_title(f"${f}_{k + 1}$: class {k + 1} or not")
+        add_legend(figure)
+    return figure
