@@ -100,8 +100,10 @@ def _grid(solution: Solution, view: View) -> list[Array]:
         columns = max(columns, int(wanted))
     free = view.points[solution.free_support[:100] if solution.problem.item == "row" else []]
     free = free[view.contains(free)]
+    # Symmetric data, such as XOR, has a saddle in the middle, whose lines cross only if the cell there is tiny.
+    special = np.vstack([free, view.limits.mean(axis=1) + np.outer([-1e-4, 1e-4], view.spans)])
     counts = (columns, columns * 3 // 4)
-    return [np.union1d(view.spread(k, counts[k]), free[:, k]) for k in (0, 1)]
+    return [np.union1d(view.spread(k, counts[k]), special[:, k]) for k in (0, 1)]
 
 
 def _evaluate(solution: Solution, view: View, axes: list[Array]) -> tuple[list[Array], Array]:

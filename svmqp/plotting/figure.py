@@ -40,7 +40,7 @@ class ThemedFigure(Figure):
         with self.theme.applied():
             super().draw(renderer)
 
-    def savefig(self, fname: Any, **options: Any) -> None:  # type: ignore[override]
+    def savefig(self, fname: Any, **options: Any) -> None:
         """As Matplotlib's, but reproducible, with TrueType fonts, and never leaving half a file."""
         if not isinstance(fname, str | os.PathLike):
             _render(self, fname, **options)
@@ -129,7 +129,7 @@ def canvas(
     width, height = theme.size
     if rows * columns > 1:
         width *= 1.25
-        height = min(rows * (0.85 * width / max(columns, 2) + 0.04 * width) + 0.06 * width, MAX_INCHES)
+        height = width * (max(0.56, 0.2 * rows) if rows > 1 else 0.1 + 0.8 / max(columns, 2.1))
     size = (width, height) if size is None else size
     figure = new_figure(theme, notation, size, window="matplotlib.pyplot" in sys.modules)
     try:

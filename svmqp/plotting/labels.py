@@ -40,9 +40,18 @@ def label(ax: Axes, point: Any, text: str, **style: Any) -> Text:
     if group is None:
         ax.add_artist(group := Labels())
     backing = {"boxstyle": "round,pad=0.1", "facecolor": ax.get_facecolor(), "linewidth": 0, "alpha": 0.65}
-    defaults = {"fontsize": "small", "ha": "center", "va": "center", "bbox": backing, "in_layout": False}
-    written = Text(point[0], point[1], text, **defaults | style)
-    leader = Line2D([], [], color=written.get_color(), linewidth=0.6, transform=IdentityTransform())
+    defaults: dict[str, Any] = {
+        "fontsize": "small",
+        "ha": "center",
+        "va": "center",
+        "bbox": backing,
+        "in_layout": False,
+    }
+    style = defaults | style
+    written = Text(point[0], point[1], text, **style)
+    leader = Line2D(
+        [], [], color=written.get_color(), linewidth=0.7, linestyle=":", transform=IdentityTransform()
+    )
     written.set(figure=ax.figure, transform=ax.transData)
     leader.set(figure=ax.figure, in_layout=False)
     group.items.append((np.asarray(point, dtype=float), written, leader))
@@ -67,7 +76,7 @@ class Labels(Artist):
         for _, text, leader in self.items:
             if text.get_visible():
                 leader.draw(renderer)
-        for text in self.get_children():
+        for _, text, _ in self.items:
             text.draw(renderer)
 
     def _place(self, renderer: Any) -> None:
@@ -79,17 +88,20 @@ class Labels(Artist):
         for anchor, (_, text, leader) in zip(anchors, self.items, strict=True):
             text.set_visible(True)
             em = float(text.get_fontsize()) * pixels
-            half = text.get_window_extent(renderer).size / 2 + 0.12 * em
+            half = np.array(text.get_window_extent(renderer).size) / 2 + 0.12 * em
             centres, distances = _candidates(anchor, half, em)
             allowed = ((centres - half >= frame[0]) & (centres + half <= frame[1])).all(axis=1)
+            leaders = np.linspace(anchor, np.clip(anchor, centres - half, centres + half), 12)
+            crossings = np.zeros(len(centres))
             for low, high in taken:
                 allowed &= ((centres + half < low) | (centres - half > high)).any(axis=1)
+                crossings += ((leaders > low) & (leaders < high)).all(axis=2).any(axis=0)
             if not (allowed.any() and ax.bbox.padded(1).contains(*anchor)):
                 text.set_visible(False)
                 continue
 
             covered = _covered(centres, half, obstacles)
-            costs = distances + 0.001 * np.arange(len(centres)) + covered
+            costs = distances + 0.001 * np.arange(len(centres)) + covered + COST_OF_POINT * crossings
             costs += 1.5 * (distances < NEEDS_LEADER) * _is_ambiguous(centres, half, anchor, obstacles, em)
             best = np.where(allowed, costs, np.inf).argmin()
             box = np.array([centres[best] - half, centres[best] + half])
@@ -102,7 +114,7 @@ class Labels(Artist):
                 way = np.clip(anchor, *box) - anchor
                 ends = anchor + np.outer([0.45 * em / np.hypot(*way), 1], way)
                 leader.set_data(*ends.T)
-                obstacles = np.vstack([obstacles, _along(ends, pixels)])
+                obstacles = np.vstack([obstacles, _along(ends, pixels) * [1, 1, 1, 4]])
 
 
 def _candidates(anchor: Array, half: Array, em: float) -> tuple[Array, Array]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
@@ -11,7 +12,8 @@ from matplotlib.legend import Legend
 from svmqp.plotting.figure import ThemedFigure
 
 GID = "legend"
-ROOM = 12.5  # kept for the legend, in font sizes, so that the axes stay put while a slide gains layers
+ORDER: dict[str | None, int] = {"points": 0, "free": 2, "bound": 3}  # whichever panel has them first
+ROOM = 12.8  # kept for the legend, in font sizes, so that the axes stay put while a slide gains layers
 SPACING: dict[str, Any] = {
     "handlelength": 1.7,
     "handletextpad": 0.6,
@@ -33,12 +35,7 @@ def add_legend(figure: Figure, *, below: bool | None = None) -> Legend | None:
     >>> [text.get_text() for text in add_legend(figure).get_texts()]
     ['the same line']
     """
-    entries: dict[str, Any] = {}
-    for ax in figure.axes:
-        for artist in ax.get_children():
-            name = str(artist.get_label() or "_")
-            if not name.startswith("_") and artist not in (ax.xaxis, ax.yaxis):
-                entries.setdefault(name, artist)
+    entries = legend_entries(figure)
     for old in [legend for legend in figure.legends if legend.get_gid() == GID]:
         old.remove()
     theme = getattr(figure, "theme", ThemedFigure.theme)
@@ -50,7 +47,10 @@ def add_legend(figure: Figure, *, below: bool | None = None) -> Legend | None:
         legend.set_gid(GID)
         for handle in legend.legend_handles:
             if isinstance(handle, PathCollection):  # the dots of a crowd are too small to recognise
-                handle.set(sizes=np.maximum(handle.get_sizes(), 0.6 * theme.marker_size**2), rasterized=False)
+                handle.set(
+                    sizes=np.clip(handle.get_sizes(), 0.6 * theme.marker_size**2, 4.2 * theme.marker_size**2),
+                    rasterized=False,
+                )
         return legend, np.divide(
             legend.get_window_extent(RendererAgg(1, 1, figure.dpi)).size, figure.bbox.size
         )
@@ -67,10 +67,21 @@ def add_legend(figure: Figure, *, below: bool | None = None) -> Legend | None:
             _keep_clear(figure, right=1, bottom=min(height + 0.02, 0.6))
         else:
             legend, (width, _) = build(loc="center left", labelspacing=0.7)
-            right = 1 - min(max(width + 0.015, room_for_legend(figure)), 0.6)
-            legend.set_bbox_to_anchor((right, 0.55))
+            right = 1 - min(max(width + 0.02, room_for_legend(figure)), 0.6)
+            legend.set_bbox_to_anchor((right + 0.008, 0.55))
             _keep_clear(figure, right=right, bottom=0)
     return legend
+
+
+def legend_entries(figure: Figure) -> dict[str, Any]:
+    """The first artist of each name."""
+    entries: dict[str, Any] = {}
+    artists = [artist for ax in figure.axes for artist in ax.get_children() if not isinstance(artist, Axis)]
+    for artist in sorted(artists, key=lambda artist: ORDER.get(artist.get_gid(), 1)):
+        name = str(artist.get_label() or "_")
+        if not name.startswith("_"):
+            entries.setdefault(name, artist)
+    return entries
 
 
 def room_for_legend(figure: Figure) -> float:

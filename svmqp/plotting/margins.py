@@ -74,7 +74,7 @@ def _arrows(scene: Scene, field: Field, half_width: float) -> None:
         top = "2" if half_width == 1 else r"2\rho"
         scene.arrow("width", middle - across, middle + across, "<|-|>")
         text = rf"${top}\,/\,\Vert {scene.notation.w}\Vert = {number(scene.solution.margin)}$"
-        scene.write("width", middle + across / 2 * view.contains(middle + across / 2), text)
+        scene.write("width", middle - across * view.contains(middle - across, inset=0.05), text)
     if scene.shows("w") and view.kind != "values":
         # w's own length is in other units than x, so the arrow shows only its direction.
         direction = w * 0.2 / np.hypot(*(view.relative(middle + w) - view.relative(middle)))
@@ -92,4 +92,4 @@ def _roomiest(scene: Scene, bases: Array, start: Array, end: Array, avoid: Array
     clearance = np.linalg.norm(view.relative(arrows)[:, :, None] - others, axis=3).min(axis=(1, 2))
     inside = view.contains(arrows, inset=0.07).mean(axis=1)
     central = -np.abs(np.linspace(-1, 1, len(bases)))
-    return bases[np.argmax(10 * inside + np.minimum(clearance, 0.16) + 0.01 * central)]
+    return bases[np.argmax(10 * inside + np.minimum(clearance, 0.25) + 0.01 * central)]

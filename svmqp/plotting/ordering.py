@@ -32,11 +32,9 @@ def draw(scene: Scene) -> None:
         _pairs(scene, "free", pairs[(solution.cases == 1) & ~misordered], "free support pair", weight=0.7)
     if scene.shows("bound"):
         bound = pairs[(solution.cases == 2) & ~misordered]
-        _pairs(scene, "bound", bound, "bound support pair", color=theme.muted, weight=0.6, linestyle=DOTTED)
+        _pairs(scene, "bound", bound, "bound support pair", color=theme.muted, weight=0.7, linestyle=DASHED)
     wrong = pairs[misordered]
-    _pairs(
-        scene, "violations", wrong, "pair out of order", color=theme.accent, weight=1.1, linestyle=(0, (3, 1))
-    )
+    _pairs(scene, "violations", wrong, "pair out of order", color=theme.accent, weight=1.6)
     scene.values(scene.view.points[pairs].mean(axis=1))
 
 
@@ -50,15 +48,13 @@ def _items(scene: Scene) -> None:
     """The points, marked by what the pairs say of them."""
     rows = np.arange(scene.problem.m)
     wins, losses = (np.isin(rows, column) for column in scene.problem.pairs.T)
-    scene.points(
-        [
-            (1, wins & ~losses, "ranked top"),
-            (2, wins & losses, "ranked between"),
-            (0, ~wins & losses, "ranked bottom"),
-            (3, ~wins & ~losses, "in no pair"),
-        ],
-        by_support=False,
-    )
+    groups = [
+        (1, wins & ~losses, "ranked top"),
+        (2, wins & losses, "ranked between"),
+        (0, ~wins & losses, "ranked bottom"),
+        (3, ~wins & ~losses, "in no pair"),
+    ]
+    scene.points([group for group in groups if group[1].any()], by_support=False)
 
 
 def _pairs(scene: Scene, gid: str, pairs: Array, name: str, weight: float, **style: object) -> None:
@@ -77,8 +73,8 @@ def _levels(scene: Scene, field: Field) -> None:
         return
     low, high = field.f.min(), field.f.max()
     levels = MaxNLocator(14, steps=[1, 2, 5, 10], integer=True, min_n_ticks=3).tick_values(low, high)
-    name = f"equal score, steps of {levels[1] - levels[0]:.3g}"
-    color = scene.theme.tint(scene.theme.muted, 0.45)
+    name = f"scores, in steps of {levels[1] - levels[0]:.3g}"
+    color = scene.theme.tint(scene.theme.muted, 0.35)
     scene.line("levels", field.level(*levels), name, 0.4, color=color, zorder=1)
 
 
@@ -94,7 +90,14 @@ def _direction(scene: Scene, w: Array) -> None:
     if scene.shows("projections"):
         feet = middle + np.outer((view.points - middle) @ unit, unit)
         scene.segments(
-            "projections", view.points, feet, "projection", color=theme.muted, weight=0.4, zorder=2
+            "projections",
+            view.points,
+            feet,
+            "projection",
+            color=theme.muted,
+            weight=0.6,
+            linestyle=DOTTED,
+            zorder=2,
         )
         scene.scatter("feet", feet, s=(0.5 * theme.marker_size) ** 2, color=theme.ink, linewidths=0, zorder=3)
 

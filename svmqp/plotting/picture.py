@@ -104,7 +104,7 @@ def plot(
             legend = len(figure.axes) == 1 if legend is None else legend
             if restyle:
                 _restyle(axes, theme)
-            view = view_of(problem, solved, notation, _shape(axes, theme, legend), limits)
+            view = view_of(problem, solved, notation, _shape(axes, theme, legend, ticks), limits)
             names = _checked_labels(point_labels, problem, view.kind)
             scene = Scene(axes, problem, solved, view, chosen, theme, notation, names)
             frame(scene, axis_names, grid=grid, ticks=ticks)
@@ -165,7 +165,9 @@ def frame(
         axis.set_major_locator(
             MultipleLocator(1)
             if counted
-            else MaxNLocator(max(2, int(room / 5)), steps=[1, 2, 5, 10], integer=whole)
+            else MaxNLocator(
+                max(2, int(room / (5.7 if axis is ax.xaxis else 4.6))), steps=[1, 2, 5, 10], integer=whole
+            )
         )
         if grid and not (number_line and axis is ax.yaxis):
             if not counted and 2 <= span <= 60:
@@ -179,16 +181,21 @@ def frame(
         ax.spines["bottom"].set_position("zero")
 
 
-def _shape(ax: Axes, theme: Theme, legend: bool) -> float:
+def _shape(ax: Axes, theme: Theme, legend: bool, ticks: bool) -> float:
     """About how much wider than high the axes will be once the figure is laid out."""
     figure: Any = ax.get_figure(root=True)
-    width, height = figure.get_size_inches()
-    cell, line = ax.get_subplotspec(), theme.font_size / 72
-    if cell is None or len(figure.axes) > 1:
-        share = (cell.get_position(figure) if cell else ax.get_position(original=True)).size
-        return float(np.clip(share[0] * width / (share[1] * (height - 2 * line)), 0.8, 1.8))
-    width *= 1 - room_for_legend(figure) if legend else 1
-    return float(np.clip((width - 4 * line) / max(height - 3.5 * line, line), 0.6, 2.5))
+    width, height = figure.get_size_inches() * 72 / theme.font_size  # in font sizes
+    if len(figure.axes) == 1:
+        width *= 1 - room_for_legend(figure) * legend
+    elif cell := ax.get_subplotspec():
+        grid = cell.get_gridspec()
+        widths, heights = np.array(grid.get_width_ratios()), np.array(grid.get_height_ratios())
+        width *= widths[cell.colspan].sum() / widths.sum()
+        height = (height - 2.3) * heights[
+            cell.rowspan
+        ].sum() / heights.sum() - 1.5  # less a legend and a title
+    used = np.array([4.4, 3.8]) if ticks else np.array([0.9, 0.9])
+    return float(np.clip((width - used[0]) / max(height - used[1], 1), 0.6, 2.5))
 
 
 def _checked_labels(point_labels: Any, problem: Problem, kind: str) -> list[Any] | None:

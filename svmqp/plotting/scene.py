@@ -35,6 +35,7 @@ class Scene:
     theme: Theme
     notation: Notation
     point_labels: Sequence[Any] | None = None
+    steady: bool = False  # keep marks with nothing to show, so that a moving picture's legend stands still
 
     def shows(self, layer: str) -> bool:
         return layer in self.layers
@@ -54,15 +55,17 @@ class Scene:
 
     @cached_property
     def shrink(self) -> float:
-        """How much smaller than usual markers are, because they are many or the panel is small."""
+        """The size of the markers against the theme's. It falls as they get many, or the panel small."""
         room = self.room[0]
-        return float(np.clip(0.21 * room / len(self.view.points) ** 0.45, 0.2, 1) * min(1, 0.72 + room / 140))
+        return float(
+            np.clip(0.21 * room / len(self.view.points) ** 0.45, 0.2, 1) * min(1.12, 0.72 + room / 120)
+        )
 
     # ----- Marks
 
-    def line(self, gid: str, points: Array, name: str = "", weight: float = 1, **style: Any) -> None:
-        if np.isfinite(points).any():
-            style = {"color": self.theme.ink, "zorder": 3, "solid_capstyle": "butt"} | style
+    def line(self, gid: str, points: Array, name: str = "", weight: float = 1, **given: Any) -> None:
+        if self.steady or np.isfinite(points).any():
+            style: dict[str, Any] = {"color": self.theme.ink, "zorder": 3, "solid_capstyle": "butt"} | given
             width, many = weight * self.theme.line_width, len(points) > 5 * MOST_VECTOR_MARKS
             self.ax.add_artist(
                 Line2D(*points.T, gid=gid, label=name, linewidth=width, rasterized=many, **style)
@@ -82,14 +85,21 @@ class Scene:
 
     def arrow(self, gid: str, start: Array, end: Array, heads: str = "-|>", **style: Any) -> None:
         size, width = 1.1 * self.theme.font_size, 0.8 * self.theme.line_width
-        style = {"color": self.theme.ink, "linewidth": width, "shrinkA": 0, "shrinkB": 0, "zorder": 5} | style
+        usual: dict[str, Any] = {
+            "color": self.theme.ink,
+            "linewidth": width,
+            "shrinkA": 0,
+            "shrinkB": 0,
+            "zorder": 5,
+        }
+        style = usual | style
         arrow = FancyArrowPatch(
             tuple(start), tuple(end), arrowstyle=heads, mutation_scale=size, gid=gid, **style
         )
         self.ax.add_artist(arrow).set_in_layout(False)
 
     def scatter(self, gid: str, points: Array, name: str = "", **style: Any) -> None:
-        if len(points):
+        if self.steady or len(points):
             shrink, many = self.shrink, len(self.view.points) > MOST_VECTOR_MARKS
             style |= {"s": style["s"] * shrink**2, "linewidths": style["linewidths"] * shrink}
             self.ax.scatter(points[:, 0], points[:, 1], gid=gid, label=name, rasterized=many, **style)
@@ -126,8 +136,12 @@ class Scene:
             style = self.theme.marker(k)
             if self.crowded:  # dots are too small for an outline
                 style |= {"linewidths": 0, "facecolors": self.theme.solid(k)}
-            pale = style | {"facecolors": self.theme.tint(style["facecolors"], 0.42)}
-            for look, chosen, depth in [(style, members & ~faded, 2.5), (pale, members & faded, 2.0)]:
+            looks = [(style, members & ~faded, 2.5)]
+            if faded.any():
+                looks.append(
+                    (style | {"facecolors": self.theme.tint(style["facecolors"], 0.42)}, members & faded, 2)
+                )
+            for look, chosen, depth in looks:
                 for turn in range(turns):
                     look |= {"zorder": depth + turn / 100} if self.crowded else {}
                     self.scatter("points", self.view.points[chosen & (turn_of == turn)], name, **look)
@@ -150,7 +164,7 @@ class Scene:
     def slack(self, items: Array, feet: Array, places: Array | None = None) -> None:
         """A segment from each of these items to where it would need no slack."""
         starts = self.view.points[items] if places is None else places
-        style = {"color": self.theme.accent, "zorder": 1.5 if self.crowded else 3.5}
+        style = {"color": self.theme.accent, "weight": 1.1, "zorder": 1.5 if self.crowded else 3.5}
         self.segments("slack", starts, feet, f"slack ${self.notation.xi}$", **style)
 
     def paying(self, name: str = "slack") -> Array:

@@ -75,12 +75,9 @@ def view_of(problem: Any, solution: Any, notation: Notation, shape: float, limit
     return replace(view, limits=given, to_scale=view.kind == "plane" and _comparable(np.ptp(given, axis=1)))
 
 
-def _plane(X: Array, solution: Any, shape: float) -> View:
-    shown, padding = X, 0.11
-    if solution and solution.problem.task == "novelty":
-        padding = 0.16
-        if circle := circle_of(solution):
-            shown, padding = np.vstack([X, circle[0] - circle[1], circle[0] + circle[1]]), 0.08
+def plane(X: Array, shape: float, padding: float = 0.11, also: Any = ()) -> View:
+    """Points with two features, in limits that hold them and any other places given."""
+    shown = np.vstack([X, *also])
     spans = np.ptp(shown, axis=0)
     if not _comparable(spans):
         return View(
@@ -91,6 +88,12 @@ def _plane(X: Array, solution: Any, shape: float) -> View:
     middle = shown.min(axis=0) + spans / 2
     limits = middle[:, None] + np.outer([shape * height, height], [-0.5, 0.5])
     return View("plane", X, ("$x_1$", "$x_2$"), limits, to_scale=True)
+
+
+def _plane(X: Array, solution: Any, shape: float) -> View:
+    if solution and (circle := circle_of(solution)):
+        return plane(X, shape, 0.08, also=[circle[0] - circle[1], circle[0] + circle[1]])
+    return plane(X, shape, 0.16) if solution and solution.problem.task == "novelty" else plane(X, shape)
 
 
 def _line(x: Array, problem: Any, solution: Any, notation: Notation) -> View:

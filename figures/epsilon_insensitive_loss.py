@@ -1,0 +1,31 @@
+"""The ε-insensitive loss
+
+Errors up to $\\varepsilon$ cost nothing, and larger ones cost only their excess. Beside the squared error it
+grows slowly, so a stray point has less pull.
+"""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from svmqp.plotting import add_legend, canvas, label
+
+
+def draw(theme: str = "slides", notation: str = "svmqp") -> Figure:
+    error = np.linspace(-3, 3, 121)
+    epsilon = 1
+
+    with canvas(theme, notation) as (figure, ax):
+        look, symbols = figure.theme, figure.notation
+        e = symbols.epsilon
+        ax.axvspan(-epsilon, epsilon, color=look.tint(look.solid(0)), linewidth=0, label="the tube")
+        loss = np.maximum(0, np.abs(error) - epsilon)
+        ax.plot(error, loss, color=look.solid(1), zorder=3, label=f"${e}$-insensitive")
+        ax.plot(error, error**2, color=look.muted, linestyle="--", linewidth=1.2, label="squared error")
+        for at, name in [(-2.3, symbols.xi), (2.3, f"{symbols.xi}^*")]:
+            ax.plot([at, at], [0, abs(at) - epsilon], color=look.accent)
+            label(ax, (at, (abs(at) - epsilon) / 2), f"${name}$", color=look.accent, fontsize="large")
+        ax.set_xticks([-epsilon, 0, epsilon], [f"$-{e}$", "0", f"${e}$"])
+        ax.set(xlim=(-3, 3), ylim=(-0.04, 2.4), yticks=[0], ylabel="loss")
+        ax.set_xlabel(f"${symbols.y} - {symbols.f}(x)$")
+        add_legend(figure)
+    return figure

@@ -1,0 +1,30 @@
+"""The hinge loss
+
+The slack of a point is $\\max(0, 1 - y f(x))$. It is convex, it lies above the count of errors, and it is
+exactly zero beyond the margin, which is why most points are not support vectors.
+"""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from svmqp.plotting import add_legend, canvas
+
+
+def draw(theme: str = "slides", notation: str = "svmqp") -> Figure:
+    z = np.linspace(-2, 3, 201)
+    hinge = np.maximum(0, 1 - z)
+
+    with canvas(theme, notation) as (figure, ax):
+        look, symbols = figure.theme, figure.notation
+        agreement = rf"{symbols.y}\,{symbols.f}(x)"
+        ax.axvspan(0, 1, color=look.tint(look.muted), linewidth=0)
+        ax.plot(z, hinge, label="hinge", **look.line(1) | {"linestyle": "-", "zorder": 3})
+        ax.plot(
+            z[z > -0.8], hinge[z > -0.8] ** 2, label="squared hinge", **look.line(0) | {"linestyle": "--"}
+        )
+        ax.step([-2, 0, 3], [1, 1, 0], color=look.ink, linestyle=":", label="error count")
+        for middle, words in [(-1, "misclassified"), (0.5, "inside the\nmargin"), (2, "no loss")]:
+            ax.text(middle, 3.85, words, ha="center", va="top", color=look.muted, fontsize="small")
+        ax.set(xlim=(-2, 3), ylim=(-0.1, 3.95), xlabel=f"${agreement}$", ylabel="loss", yticks=range(4))
+        add_legend(figure)
+    return figure

@@ -1,0 +1,38 @@
+"""The KKT conditions in one picture
+
+At the optimum every point lies on this staircase: $\\alpha = 0$ beyond the margin, $\\alpha = C$ inside it, and
+anything between only exactly on it.
+"""
+
+from matplotlib.figure import Figure
+from sklearn.datasets import make_moons
+
+import svmqp
+from svmqp.plotting import add_legend, canvas
+
+
+def draw(theme: str = "slides", notation: str = "svmqp") -> Figure:
+    X, y = make_moons(40, noise=0.3, random_state=1)
+    y, C = 2 * y - 1, 2
+    solution = svmqp.solve(svmqp.SoftMargin(X, y, C=C, kernel=svmqp.RBF(gamma=1)))
+    agreement = y * solution.decision_values
+
+    with canvas(theme, notation) as (figure, ax):
+        look, symbols = figure.theme, figure.notation
+        left, right = agreement.min() - 0.2, agreement.max() + 0.2
+        ax.plot(
+            [left, 1, 1, right],
+            [C, C, 0, 0],
+            color=look.tint(look.muted, 0.25),
+            linewidth=12,
+            solid_capstyle="butt",
+            label="allowed",
+        )
+        for case, name in enumerate(["not a support vector", "free support vector", "bound support vector"]):
+            rows = solution.cases == case
+            ax.scatter(agreement[rows], solution.alpha[rows], label=name, **look.marker(case))
+        ax.set_yticks([0, C], ["0", f"${symbols.C}$"])
+        ax.set(xlabel=rf"${symbols.y}_i\,{symbols.f}(x_i)$", ylabel=r"$\alpha_i$", xlim=(left, right))
+        ax.locator_params(axis="x", integer=True)
+        add_legend(figure)
+    return figure

@@ -1,0 +1,21 @@
+"""The geometry of the margin
+
+The vector $w$ is normal to the boundary. The margins pass through the support vectors, where $f(x) = \\pm 1$,
+so they are $2 / \\Vert w \\Vert$ apart.
+"""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+import svmqp
+from svmqp.plotting import canvas
+
+
+def draw(theme: str = "slides", notation: str = "svmqp") -> Figure:
+    negative = [[1, 3], [3, 1], [0.4, 1.4], [1.5, 0.6], [-0.3, 2.6], [1.7, 1.6]]
+    positive = [[4, 3], [3.4, 4.6], [5.2, 3.9], [5.8, 2.3], [4.6, 4.9], [6.2, 3.3]]
+    problem = svmqp.HardMargin(negative + positive, np.repeat([-1, 1], [len(negative), len(positive)]))
+
+    with canvas(theme, notation) as (figure, ax):
+        svmqp.plot(svmqp.solve(problem), ax, layers=["default", "w", "width"])
+    return figure

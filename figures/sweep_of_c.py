@@ -1,0 +1,25 @@
+"""The price of slack
+
+A small $C$ makes slack cheap, so the margin is wide and holds many support vectors. A large $C$ narrows it
+until only a few points decide the boundary.
+"""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+import svmqp
+from svmqp.plotting import add_legend, canvas
+
+
+def draw(theme: str = "slides", notation: str = "svmqp") -> Figure:
+    rng = np.random.default_rng(11)
+    X = np.vstack([rng.normal([-0.8, -0.9], 0.8, (14, 2)), rng.normal([0.8, 0.9], 0.8, (14, 2))])
+    y = np.repeat([-1, 1], 14)
+
+    with canvas(theme, notation, columns=3) as (figure, axes):
+        for ax, C in zip(axes, [0.03, 0.5, 100], strict=True):
+            solution = svmqp.solve(svmqp.SoftMargin(X, y, C=C))
+            svmqp.plot(solution, ax, ticks=False)
+            ax.set_title(f"${figure.notation.C} = {C}$: {len(solution.support)} support vectors")
+        add_legend(figure)
+    return figure

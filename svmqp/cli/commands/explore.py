@@ -1,0 +1,20 @@
+"""`svmqp explore`: a window in which to move points and watch the fit."""
+
+from typing import Annotated
+
+import typer
+
+from svmqp.cli.options import Formulation
+
+
+def command(
+    formulation: Formulation = "soft-margin",
+    kernel: Annotated[
+        str, typer.Option(metavar="NAME", help="linear, quadratic, cubic, rbf or spline.")
+    ] = "linear",
+    theme: Annotated[str, typer.Option(metavar="NAME", help="slides, print or dark.")] = "slides",
+) -> None:
+    """Open a window: add, drag and remove points, and watch the fit and its certificate follow."""
+    from svmqp.plotting import explore
+
+    explore(formulation=formulation, kernel=kernel, theme=theme)

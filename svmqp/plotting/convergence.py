@@ -1,0 +1,84 @@
+"""How fast SMO's strategies approach the optimum."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from svmqp.errors import InputError
+from svmqp.plotting.figure import canvas
+from svmqp.plotting.legend import add_legend
+from svmqp.plotting.notation import Notation
+from svmqp.plotting.smo_step import checked_trace
+from svmqp.plotting.themes import Theme
+from svmqp.problem import Problem
+from svmqp.solvers.smo.strategies import STRATEGIES
+from svmqp.verbs.solving import solve
+from svmqp.verbs.tracing import Trace, trace_smo
+
+STEPS = 5000  # for each strategy, when this module runs them
+
+
+def plot_convergence(
+    traces: Problem | Trace | Iterable[Trace],
+    *,
+    theme: Theme | str = "slides",
+    notation: Notation | str = "svmqp",
+) -> Figure:
+    """Draw, step by step, how far each trace's dual is from the optimum, and its largest KKT violation.
+
+    Given a problem instead, it runs every strategy for up to 5,000 steps. A curve that reaches zero leaves through
+    the bottom of the logarithmic axis.
+
+    Examples
+    --------
+    >>> import svmqp
+    >>> problem = svmqp.SoftMargin([[0, 0], [2, 0], [0, 3], [1, 1]], [-1, 1, 1, -1], C=1)
+    >>> figure = plot_convergence([svmqp.trace_smo(problem, name) for name in ("platt", "second-order")])
+    >>> len(figure.legends[0].get_texts())
+    2
+    """
+    if isinstance(traces, Problem):
+        traces = [trace_smo(traces, strategy, steps=STEPS) for strategy in STRATEGIES]
+    runs = [checked_trace(trace) for trace in (traces if isinstance(traces, Iterable) else [traces])]
+    if not any(runs):
+        raise InputError(
+            "There is no step to draw. Give at least one trace that did not start at the optimum."
+        )
+    optima = {problem: float(solve(problem.replace()).objective) for problem in {run.problem for run in runs}}
+    shortfalls = [[optima[run.problem] - float(step.objective) for step in run.steps] for run in runs]
+    violations = [[float(step.violation) for step in run.steps] for run in runs]
+    # Below these floors lies only rounding.
+    panels = [
+        ("Distance from the optimal objective", shortfalls, 1e-13 * (max(map(abs, optima.values())) or 1)),
+        ("Largest KKT violation", violations, 1e-12 * max(run.problem.unit for run in runs)),
+    ]
+    with canvas(theme, notation, columns=2, sharex=True) as (figure, axes):
+        for ax, (title, curves, floor) in zip(axes, panels, strict=True):
+            for k, curve in enumerate(curves):
+                style = figure.theme.line(k) | {"linewidth": 0.8 * figure.theme.line_width}
+                style |= {"marker": "o", "markersize": 4} if len(curve) <= 15 else {}
+                ax.plot(
+                    np.arange(1, len(curve) + 1), np.maximum(curve, floor / 10), label=_name(runs, k), **style
+                )
+            seen = [value for curve in curves for value in curve if value > floor] or [1e3 * floor]
+            ax.set(
+                yscale="log",
+                ylim=(min(min(seen) / 2, max(seen) / 100), 3 * max(seen)),
+                xlabel="step",
+                title=title,
+            )
+            if max(map(len, runs)) > max(5 * min(map(len, runs)), 100):
+                ax.set_xscale("log")
+            else:
+                ax.locator_params(axis="x", integer=True, nbins=6)
+            ax.minorticks_off()
+        add_legend(figure)
+    return figure
+
+
+def _name(runs: list[Trace], k: int) -> str:
+    run = runs[k]
+    namesakes = [place for place, other in enumerate(runs) if other.strategy == run.strategy]
+    which = f" ({namesakes.index(k) + 1})" if len(namesakes) > 1 else ""
+    return f"{run.strategy}{which}: {len(run):,} step{'s' * (len(run) != 1)}{', unfinished' * (not run.converged)}"
