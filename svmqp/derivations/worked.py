@@ -99,8 +99,9 @@ def worked_solution(problem: Problem, *, first: int = 1) -> WorkedSolution:
     inputs.choice("first", first, [0, 1])
     if isinstance(problem, Problem) and (max(problem.X.shape) > MAX_ROWS or problem.items > MAX_PAIRS):
         raise InputError(
-            f"A worked solution takes at most {MAX_ROWS} rows, {MAX_ROWS} features and {MAX_PAIRS} pairs, but X is "
-            f'{problem.m} × {problem.X.shape[1]}, with {problem.items} {problem.item}s. Use solve(problem, method="exact").'
+            f"A worked solution takes at most {MAX_ROWS} rows, {MAX_ROWS} features and {MAX_PAIRS} pairs, but X "
+            f"is {problem.m} × {problem.X.shape[1]}, with {problem.items} {problem.item}s. "
+            'Use solve(problem, method="exact").'
         )
     optima = uniqueness(problem)
     dual = WorkedDual(optima.solution, int(first))

@@ -40,7 +40,7 @@ class WorkedAnswer:
         if explicit is None:
             points = [rf"\Phi(x_{{{row}}})" for row in dual.rows]
         else:
-            points = [rf"\,{vector(x)}" for x in problem.X]
+            points = [rf"\,({','.join(map(number, x))})" for x in problem.X]
         value = [] if explicit is None else [f"= {vector(explicit)}"]
         yield f"From ${formula(problem.expansion)}$,"
         yield Display(
@@ -51,8 +51,10 @@ class WorkedAnswer:
         if explicit is None:
             own, products = "K(x, x)", [f"K(x_{{{row}}}, x)" for row in dual.rows]
             terms = list(zip(predictor.weights, np.array(products)[solution.coefficients != 0], strict=True))
+        elif len(explicit) == 1:
+            own, terms = "x^2", [(predictor.weights[0], "x")]
         else:
-            own, terms = r"x^{\top}x", [(1, rf"{vector(predictor.weights)}^{{\top}}x")] * int(any(explicit))
+            own, terms = r"x^{\top}x", [(int(any(explicit)), rf"{vector(predictor.weights)}^{{\top}}x")]
         yield "So"
         yield Display(wrapped(["f(x) =", *signed([(predictor.own, own), *terms, (predictor.offset, "")])]))
 
@@ -68,7 +70,7 @@ class WorkedAnswer:
             yield f"Stationarity gives {chosen}."
         elif limits := list(self._limits()):
             yield "Where no multiplier is free, the constraints only set limits. The tightest are"
-            yield Display(wrapped(listed(limits)))
+            yield Display(limits)
             ranges = [
                 f"${_between(symbols[k], *ends)}$"
                 for k, ends in self.optima.offsets.items()
@@ -84,13 +86,15 @@ class WorkedAnswer:
 
     def _limits(self) -> Iterator[str]:
         """For each equality with no free multiplier, the KKT conditions' bounds on its own multiplier."""
-        box = self.dual.box
-        z = box.signs * self.dual.alpha
+        dual, box = self.dual, self.dual.box
+        z = box.signs * dual.alpha
         v = -box.gradient(z)
-        for members, level in zip(box.members, self.dual.levels, strict=True):
-            if not (members & self.dual.free).any():
-                low = v[members & (z < box.hi)].max(initial=-np.inf)
-                yield _between(" ".join(signed(level)), low, v[members & (z > box.lo)].min(initial=np.inf))
+        for members, level in zip(box.members, dual.levels, strict=True):
+            for movable, tightest, sign in [(z < box.hi, max, r"\ge"), (z > box.lo, min, r"\le")]:
+                if (members & movable).any() and not (members & dual.free).any():
+                    t = tightest(np.flatnonzero(members & movable), key=v.__getitem__)
+                    limit = f"{' '.join(signed(level))} {sign} {number(v[t])}"
+                    yield rf"{dual.names[t]} = {number(dual.alpha[t])} \text{{ needs }} {limit}"
 
     def size(self) -> Iterator[Block]:
         """The margin, or what stands for it."""
@@ -116,7 +120,9 @@ class WorkedAnswer:
         index = "ij" if problem.item == "pair" else "i"
         evaluated = problem.evaluated(dual.solution.decision_values)
         columns = [
-            [formula(name), *map(number, shown[name])] for name in ("y", *evaluated) if name in shown.columns
+            [formula(name.replace("y", "yᵢ").replace("(x)", "(xᵢ)")), *map(number, shown[name])]
+            for name in ("y", *evaluated)
+            if name in shown.columns
         ]
         brackets = [found[1] for claim in kkt.claims if (found := re.search(r"\[(.*)\]", claim.formula))]
         definitions = []
@@ -141,7 +147,8 @@ class WorkedAnswer:
                 for line in wrapped([rf"\text{{{name}: }}", *listed(each)])
             ]
         )
-        yield f"The primal objective is ${number(kkt.primal)}$ and the dual is $W = {number(kkt.dual)}$, so both are optimal."
+        primal, best = number(kkt.primal), number(kkt.dual)
+        yield f"The primal objective is ${primal}$ and the dual is $W = {best}$, so both are optimal."
 
 
 _WIDTHS = {

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from svmqp.arrays import Array
-from svmqp.derivations.worked_layout import Block, Display, table
+from svmqp.arrays import Array, Number
+from svmqp.derivations.worked_layout import Block, Display, equations, table
 from svmqp.derivations.worked_math import (
     Term,
     formula,
@@ -118,8 +118,10 @@ class WorkedDual:
             span = "at least $0$" if box.caps[0] == np.inf else f"between $0$ and ${caps[0]}$"
             yield f"with every multiplier {span}" + (", and" if box.totals else ".")
             bounds = []
-        if lines := bounds + self._equalities(np.ones(len(names), bool)):
-            yield Display(lines)
+        for terms, value in self._equalities(np.ones(len(names), bool)):
+            bounds += wrapped([*signed(terms), f"= {number(value)}"])
+        if bounds:
+            yield Display(bounds)
 
     def active_set(self) -> Iterator[Block]:
         yield "Guess which multipliers are at a bound. The check at the end proves this guess right."
@@ -134,52 +136,47 @@ class WorkedDual:
         if not self.free.any():
             yield "No multiplier is free, so the guess fixes them all and there is nothing to solve."
             return
-        constraints = " or ".join(f"${formula(claim.formula)}$" for claim in self.constraints)
-        yield f"Each free multiplier makes its constraint, {constraints}, an equality."
-        if substituted := [claim for claim in self.kkt.claims if re.match("(b|αᵢ) =", claim.formula)]:
-            yield f"Stationarity gives ${formula(substituted[0].formula)}$."
-        levels = self.levels
+        box, free, levels, claims = self.box, self.free, self.levels, self.kkt.claims
+        own = [claim for claim in claims if claim.name == "primal feasibility" and np.ndim(claim.in_values)]
+        constraints = " or ".join(f"${formula(claim.formula)}$" for claim in own)
+        no_slack = " with no slack" if box.caps[0] < np.inf else ""
+        yield f"A free multiplier makes its constraint, {constraints}, an equality{no_slack}."
+        substituted = [
+            self.problem.expansion,
+            *(c.formula for c in claims if re.match("(b|αᵢ) =", c.formula)),
+        ]
+        yield f"Put in {', '.join(f'${formula(each)}$' for each in substituted)} and the known multipliers."
         if len(levels) == 1 and len(levels[0]) > 1:
             yield rf"The equations are linear in $\lambda = {' '.join(signed(levels[0]))}$."
             levels = [[(1, r"\lambda")]]
-        yield "With the other multipliers put in" + (
-            ", and the dual's equality added:"
-            if len(levels) == 1
-            else ", and the dual's equalities added:"
-            if levels
-            else ":"
-        )
-        box, free, lines = self.box, self.free, []
+        system = []
         for t in np.flatnonzero(free):
             terms = list(zip(self.H[t] * free, self.names, strict=True))
             for members, level in zip(box.members, levels, strict=True):
                 terms += [(box.signs[t] * value, symbol) for value, symbol in level if members[t]]
-            known = -box.p[t] * box.signs[t] - self.H[t] @ (self.alpha * ~free)
-            lines += wrapped([*signed(terms), f"= {number(known)}"])
-        yield Display(lines + self._equalities(free))
+            system.append((terms, -box.p[t] * box.signs[t] - self.H[t] @ (self.alpha * ~free)))
+        added = self._equalities(free)
+        yield [
+            "That gives",
+            "With the dual's equality, that gives",
+            "With the dual's equalities, that gives",
+        ][len(added)]
+        yield equations(system + added)
 
-    @property
-    def constraints(self) -> list:
-        """The primal constraints that the multipliers belong to."""
-        return [c for c in self.kkt.claims if c.name == "primal feasibility" and np.ndim(c.in_values)]
-
-    def _equalities(self, unknown: Array) -> list[str]:
+    def _equalities(self, unknown: Array) -> list[tuple[list[Term], Number]]:
         """The dual's equalities in these multipliers, with the others' values put in."""
-        lines = []
+        system = []
         for members, total in zip(self.box.members, self.box.totals, strict=True):
             if (members & unknown).any():
                 flip = -1 if (self.box.signs[members & unknown] < 0).all() else 1
                 signs = self.box.signs * members * Fraction(flip)
-                known = flip * total - signs @ (self.alpha * ~unknown)
-                lines += wrapped(
-                    [*signed(zip(signs * unknown, self.names, strict=True)), f"= {number(known)}"]
-                )
-        return lines
+                terms = list(zip(signs * unknown, self.names, strict=True))
+                system.append((terms, flip * total - signs @ (self.alpha * ~unknown)))
+        return system
 
 
 def _quadratic(Q: Array, names: list[str]) -> list[Term]:
     """The terms of −½ xᵀQx: the squares, and then the products."""
     squares = [(-Q[s, s] / 2, f"({name})^2" if "^" in name else f"{name}^2") for s, name in enumerate(names)]
-    return squares + [
-        (-Q[s, t], names[s] + names[t]) for s, t in zip(*np.triu_indices(len(Q), 1), strict=True)
-    ]
+    above = zip(*np.triu_indices(len(Q), 1), strict=True)
+    return squares + [(-Q[s, t], names[s] + names[t]) for s, t in above]

@@ -16,8 +16,9 @@ LINE = 64  # how many digits fit across a page of LaTeX's article class
 Term = tuple[Number, str]  # a coefficient and what it multiplies
 
 _SYMBOLS = {
-    "α": r"\alpha ", "ξ": r"\xi ", "ε": r"\varepsilon ", "ρ": r"\rho ", "ν": r"\nu ", "Φ": r"\Phi ", "Σ": r"\sum ",
+    "α": r"\alpha ", "ξ": r"\xi ", "ε": r"\varepsilon ", "ρ": r"\rho ", "ν": r"\nu ", "Φ": r"\Phi ",
     "−": "-", "≥": r"\ge ", "≤": r"\le ", "²": "^2", "ᵀ": r"^{\top}", "*": r"^{\ast}", "ᵢ": "_i ", "ⱼ": "_j ",
+    "Σ": r"{\textstyle\sum}\,",
 }  # fmt: skip
 
 
@@ -40,7 +41,9 @@ def number(value: Number) -> str:
 
 
 def vector(values: Iterable[Number]) -> str:
-    return "(" + r",\,".join(map(number, values)) + ")"
+    """A point. With one feature it is just a number."""
+    entries = list(map(number, values))
+    return entries[0] if len(entries) == 1 else "(" + r",\,".join(entries) + ")"
 
 
 def root(square: Fraction) -> str:
@@ -86,7 +89,7 @@ def width(latex: str) -> float:
     text = re.sub(
         r"\\tfrac\{(\d+)\}\{(\d+)\}", lambda m: "0" * (1 + 4 * max(map(len, m.groups())) // 5), latex
     )
-    text = re.sub(r"\\(le|ge|approx|in|sum|quad|sqrt)\b|[=<]", "000", text.replace(r"\text", ""))
+    text = re.sub(r"\\(le|ge|approx|in|sum|quad|sqrt)\b|[=<]", "000", re.sub(r"\\text(style)?", "", text))
     text = re.sub(r"\\[a-zA-Z]+", "a", text)
     return (
         len(re.sub(r"[{}_^ \\]", "", text))

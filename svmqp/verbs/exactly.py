@@ -42,6 +42,9 @@ def exact_answer(problem: Problem) -> Answer:
         # The dual grows for ever along a ray with Σ αᵢyᵢΦ(xᵢ) = 0, and half of that ray's weight is in each class.
         weights = np.abs(error.ray)
         raise not_separable(problem, 2 * weights / weights.sum()) from None
+    if len(problem.multipliers) == 2 and len(box.totals) == 1:
+        # In a tube of no width, α and α* can rise together at no cost. Report the optimum where one of them is zero.
+        z = z - box.signs * np.tile(np.minimum(*np.split(np.abs(z), 2)), 2)
     return from_box(problem, box, z)
 
 

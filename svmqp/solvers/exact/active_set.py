@@ -21,9 +21,9 @@ from svmqp.arrays import Array, Number, whole_numbers
 from svmqp.box_qp import BoxQP, Hessian
 from svmqp.errors import InputError
 from svmqp.kernels import Precomputed
+from svmqp.progress import ProgressBar
 from svmqp.solvers.exact.polytope import Polytope, UnboundedError, first_bound
 from svmqp.solvers.exact.tableau import Tableau, require_affordable
-from svmqp.progress import ProgressBar
 from svmqp.solvers.smo.budget import Budget
 from svmqp.solvers.smo.step import update_pair, violations
 from svmqp.space import FeatureSpace
@@ -126,23 +126,15 @@ class ActiveSet:
         """One step of SMO. False if z is optimal already."""
         box, z = self.box, self.z.copy()
         up, down = violations(self.v, z, box.lo, box.hi, box.members)
-
-        def worst(slopes: Array, among: Array) -> int:
-            # In a tie, undo a multiplier sooner than start another, so that α and α* are not both positive.
-            return int(max(np.flatnonzero(among), key=lambda t: (slopes[t], z[t] != 0)))
-
-        everyone = np.ones(len(z), bool)
-        i, j = worst(up, everyone), worst(down, everyone)
+        i, j = up.argmax(), down.argmax()
         if max(up[i], down[j]) <= 0:
             return False
         if box.members:
-            j = worst(down, next(members for members in box.members if members[i]))
-            pair, signs = np.array([i, j]), np.array([1, -1], dtype=object)
+            group = next(members for members in box.members if members[i])
+            moves = {i: 1, np.where(group, down, -math.inf).argmax(): -1}
         else:  # with no equality, a variable moves alone
-            pair, signs = (
-                np.array([i if up[i] >= down[j] else j]),
-                np.array([1 if up[i] >= down[j] else -1], object),
-            )
+            moves = {i: 1} if up[i] >= down[j] else {j: -1}
+        pair, signs = np.array(list(moves)), np.array(list(moves.values()), dtype=object)
         slope, curvature = signs @ self.v[pair], Fraction(signs @ self.Q.block(pair) @ signs, self.scale)
         room = first_bound(z[pair], signs, box.lo[pair], box.hi[pair])[0]
         step = update_pair(0, 0, room, -room, slope, curvature)[0]

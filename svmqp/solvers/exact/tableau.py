@@ -24,7 +24,7 @@ class Tableau:
     """
 
     def __init__(self, matrix: Array) -> None:
-        self.rows = np.empty(matrix.shape, dtype=object)
+        self.rows: Array = np.empty(matrix.shape, dtype=object)
         for row, equation in enumerate(matrix):
             self.rows[row] = _lowest_terms(whole_numbers(equation)[0])
         self.basis: dict[int, int] = {}

@@ -1,0 +1,57 @@
+"""One α of a student's SMO, and what can be said about it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svmqp.arrays import Array
+
+DUST = 1e-7  # as a share of C: rounding may leave a multiplier this far from its bound
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    K: Array
+    y: Array
+    C: float
+    alpha: Array
+
+    @cached_property
+    def v(self) -> Array:
+        """For each point, the b that would put it on its margin."""
+        return self.y - self.K @ (self.alpha * self.y)
+
+    @property
+    def objective(self) -> float:
+        return float(self.alpha.sum() - (self.alpha * self.y) @ (self.y - self.v) / 2)
+
+    @cached_property
+    def limiting(self) -> tuple[int, int]:
+        """The points that set the lower and the upper limit on b. They are the pair that violates most."""
+        rises, falls = self.alpha < self.C * (1 - DUST), self.alpha > self.C * DUST
+        lower, upper = np.where(self.y > 0, rises, falls), np.where(self.y > 0, falls, rises)
+        return int(np.where(lower, self.v, -np.inf).argmax()), int(np.where(upper, self.v, np.inf).argmin())
+
+    @property
+    def violation(self) -> float:
+        """By how much the lower limit on b exceeds the upper one."""
+        i, j = self.limiting
+        return float(self.v[i] - self.v[j])
+
+    def curvature(self, i: int, j: int) -> float:
+        return float(self.K[i, i] + self.K[j, j] - 2 * self.K[i, j])
+
+    def infeasibility(self) -> str:
+        """The constraint that α breaks, or the empty string."""
+        for i in np.flatnonzero(np.abs(self.alpha - self.C / 2) > self.C * (0.5 + DUST))[:1]:
+            return f"α[{i}] = {self.alpha[i]:.6g} is outside [0, {self.C:g}]"
+        if abs(total := self.alpha @ self.y) > len(self.y) * self.C * DUST:
+            return f"Σ αᵢyᵢ is {total:.6g}, not 0"
+        return ""
+
+    def breach(self, i: int, b: float) -> str:
+        """What point i needs, and what it has with this b."""
+        alpha, reached = self.alpha[i], 1 + self.y[i] * (b - self.v[i])
+        needed = "≥" if alpha <= self.C * DUST else "≤" if alpha >= self.C * (1 - DUST) else "="
+        return f"point {i} has α = {alpha:.6g}, so it needs y f {needed} 1, but y f = {reached:.6g}"

@@ -1,0 +1,145 @@
+"""Students' solvers as source text: two that are right, and the one-line changes that break them."""
+
+import numpy as np
+
+# Tries every pair in turn. It is right, and as slow as SMO can be.
+SLOW = """
+import numpy as np
+
+def smo(K, y, C, alpha, tol):
+    steps, m = [], len(y)
+    E = K @ (alpha * y) - y
+    while True:
+        changed = False
+        for i in range(m):
+            for j in range(i + 1, m):
+                if y[i] != y[j]:
+                    L, H = max(0, alpha[j] - alpha[i]), min(C, C + alpha[j] - alpha[i])
+                else:
+                    L, H = max(0, alpha[i] + alpha[j] - C), min(C, alpha[i] + alpha[j])
+                slope = y[j] * (E[i] - E[j])
+                if abs(slope) <= tol:
+                    continue
+                eta = K[i, i] + K[j, j] - 2 * K[i, j]
+                free = alpha[j] + slope / eta if eta > 0 else (H if slope > 0 else L)
+                new = min(max(free, L), H)
+                if abs(new - alpha[j]) < 1e-12:
+                    continue
+                old = alpha[[i, j]]
+                alpha[i] += y[i] * y[j] * (alpha[j] - new)
+                alpha[j] = new
+                E += K[:, [i, j]] @ ((alpha[[i, j]] - old) * y[[i, j]])
+                steps.append((i, j, alpha[i], alpha[j]))
+                changed = True
+        if not changed or len(steps) > 5000:
+            break
+    rises, falls = alpha < C - 1e-9, alpha > 1e-9
+    low, high = -E[np.where(y > 0, rises, falls)], -E[np.where(y > 0, falls, rises)]
+    b = (max(low, default=0) + min(high, default=0)) / 2
+    return alpha, b, steps
+"""
+
+# Platt's outer loop: keep a b, find a point that breaks its KKT condition, and try partners in a random order.
+PLATT = """
+import numpy as np
+
+def smo(K, y, C, alpha, tol):
+    steps, m, b, rng = [], len(y), 0.0, np.random.default_rng(0)
+    for _ in range(1000):
+        changed = False
+        for i in range(m):
+            E = K @ (alpha * y) + b - y
+            r = y[i] * E[i]
+            if not ((r < -tol and alpha[i] < C - 1e-9) or (r > tol and alpha[i] > 1e-9)):
+                continue
+            for j in rng.permutation(m):
+                s = y[i] * y[j]
+                L, H = np.clip(sorted([alpha[j] + s * alpha[i], alpha[j] + s * (alpha[i] - C)]), 0, C)
+                eta = max(K[i, i] + K[j, j] - 2 * K[i, j], 1e-12)
+                new = np.clip(alpha[j] + y[j] * (E[i] - E[j]) / eta, L, H)
+                if i != j and abs(new - alpha[j]) > 1e-7:
+                    alpha[i], alpha[j] = alpha[i] + s * (alpha[j] - new), new
+                    on_margin = y - K @ (alpha * y)
+                    b = np.mean(on_margin[[k for k in (i, j) if 1e-9 < alpha[k] < C - 1e-9] or [i, j]])
+                    steps.append((i, j, alpha[i], alpha[j]))
+                    changed = True
+                    break
+        if not changed:
+            break
+    return alpha, b, steps
+"""
+
+MIDDLE = "b = (max(low, default=0) + min(high, default=0)) / 2"
+
+# The solver, a piece of it, what a student wrote instead, and words that the feedback must have.
+WRONG_UPDATES = {
+    "no clipping": (SLOW, "min(max(free, L), H)", "free", "leaves the box"),
+    "no upper clip": (SLOW, "min(max(free, L), H)", "max(free, L)", "leaves the box"),
+    "H for equal labels": (SLOW, "min(C, alpha[i] + alpha[j])", "C", "limits L and H for equal labels"),
+    "partner's sign": (SLOW, "y[i] * y[j] * (alpha[j] - new)", "alpha[j] - new", "changes Σ αᵢyᵢ"),
+    "partner before clipping": (SLOW, "(alpha[j] - new)\n", "(alpha[j] - free)\n", "after clipping"),
+    "lost 2 in the curvature": (SLOW, "- 2 * K[i, j]", "- K[i, j]", "0.5714 times the right step"),
+    "curvature of a Gaussian": (
+        SLOW,
+        "K[i, i] + K[j, j] - 2 * K[i, j]",
+        "2 - 2 * K[i, j]",
+        "times the right step",
+    ),
+    "half the errors updated": (
+        SLOW,
+        "E += K[:, [i, j]] @ (",
+        "E += K[:, [i, j]] @ ([1, 0] * ",
+        "first wrong update",
+    ),
+    "errors ignore the start": (SLOW, "E = K @ (alpha * y) - y", "E = -y", "wrong way"),
+}
+OTHER_BUGS = {
+    "only y f < 1 is tested": (PLATT, " or (r > tol and alpha[i] > 1e-9)", "", "misses α > 0 with y f > 1"),
+    "only y f > 1 is tested": (
+        PLATT,
+        "(r < -tol and alpha[i] < C - 1e-9) or ",
+        "",
+        "misses α < C with y f < 1",
+    ),
+    "the cap is never left": (PLATT, "alpha[i] > 1e-9))", "1e-9 < alpha[i] < C))", "a start at the cap"),
+    "the slope's sign": (SLOW, "(E[i] - E[j])", "(E[j] - E[i])", "would still raise W"),
+    "flat pairs are skipped": (SLOW, "(H if slope > 0 else L)", "alpha[j]", "curvature η is zero"),
+    "equal labels are skipped": (
+        SLOW,
+        "if abs(slope) <= tol",
+        "if abs(slope) <= tol or y[i] == y[j]",
+        "would still raise",
+    ),
+    "the last point is skipped": (SLOW, "range(i + 1, m)", "range(i + 1, m - 1)", "would still raise W"),
+    "b's sign": (SLOW, "return alpha, b", "return alpha, -b", "sign is wrong"),
+    "b from all support vectors": (SLOW, MIDDLE, "b = -E[falls].mean()", "mean over all support vectors"),
+    "b needs a free one": (
+        SLOW,
+        MIDDLE,
+        "b = -E[rises & falls].sum() / sum(rises & falls)",
+        "only sets a limit",
+    ),
+}
+EARLY = {
+    "one sweep": (SLOW, "not changed or len(steps) > 5000", "True", "reaches the optimum"),
+    "a few steps": (SLOW, "len(steps) > 5000", "len(steps) > 20", "reaches the optimum"),
+    "three passes": (PLATT, "range(1000)", "range(3)", "reaches the optimum"),
+    "one random partner": (
+        PLATT,
+        "rng.permutation(m)",
+        "LUCK.permutation(m)[: 1 + 5 * (m < 7)]",
+        "Started again",
+    ),
+    "its own tolerance": (SLOW, "<= tol", "<= 0.05", "a tolerance other than tol"),
+}
+
+
+def changed(source, old, new):
+    assert source.count(old) == 1
+    return source.replace(old, new)
+
+
+def function(source, *, steps=True):
+    namespace = {"LUCK": np.random.default_rng(0)}
+    exec(source, namespace)
+    return namespace["smo"] if steps else lambda *arguments: namespace["smo"](*arguments)[:2]
