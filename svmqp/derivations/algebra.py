@@ -72,6 +72,7 @@ def summand(term: Expr) -> Expr:
     return sp.Mul(*(factor for factor in sp.Mul.make_args(term) if not isinstance(factor, Over)))
 
 
+@functools.lru_cache(maxsize=4096)
 def free_indices(expression: Expr) -> tuple[Symbol, ...]:
     """The indices that are not summed over; those of a ranked pair come in the pair's order."""
     used = {entry.indices for entry in expression.atoms(Entry) if not set(entry.indices) & set(SUMMED)}
@@ -193,12 +194,38 @@ def reciprocal(expression: Expr) -> Expr:
     return result
 
 
-def is_zero(expression: Expr) -> bool:
-    """Whether an expression is zero. Only a denominator such as 1 + C can hide that."""
+def cancelled(expression: Expr) -> Expr:
+    """The expression with 1/(1 + C) + C/(1 + C) made 1. Only such denominators keep a form from being unique."""
     denominators = {power.base for power in expression.atoms(sp.Pow) if power.base.is_Add}
+    if not denominators:
+        return expression
     if len(denominators) > MAX_DENOMINATORS:
         raise AlgebraError(f"a statement may have {MAX_DENOMINATORS} different denominators that are sums.")
-    return expression is ZERO or (bool(denominators) and sp.cancel(expression) is ZERO)
+    parameters = {entry for each in denominators for entry in each.atoms(Entry)}
+    coefficients: dict[Expr, Expr] = {}
+    for term in terms(expression):
+        rest = sp.Mul(
+            *(
+                f
+                for f in sp.Mul.make_args(term)
+                if not (f.is_number or f.as_base_exp()[0] in parameters | denominators)
+            )
+        )
+        coefficients[rest] = coefficients.get(rest, ZERO) + term / rest
+    fractions = ((rest, *sp.fraction(sp.cancel(value))) for rest, value in coefficients.items())
+    return tidy(
+        sp.Add(
+            *(
+                rest / sp.factor(bottom) * part
+                for rest, top, bottom in fractions
+                for part in terms(top.expand())
+            )
+        )
+    )
+
+
+def is_zero(expression: Expr) -> bool:
+    return cancelled(expression) is ZERO
 
 
 def on_pairs(expression: Expr) -> Expr:

@@ -37,7 +37,7 @@ def blame(duality: Duality, typed: Sequence[TypedTerm], expected: Expr, rules: S
     # Compare at the stage of substitution where the two are closest, which is the stage that the line is at.
     used = min(stages, key=lambda stage: len(terms(substitute(claimed - expected, stage))))
     ours, theirs = substitute(expected, used), substitute(claimed, used)
-    if len(typed) > 1 and (scale := ratio(theirs, ours)) is not None:
+    if len(typed) > 1 and (scale := ratio(theirs, ours)) not in (None, 1):
         whole = "has the wrong sign" if scale == -1 else f"is {duality.show(scale)} times what it should be"
         return f"The whole expression {whole}."
     if faults := [fault for term in typed if (fault := _fault(duality, term, theirs - ours, used))]:

@@ -33,8 +33,7 @@ _TEXTS = {
     "one-class": """
     minimise 1/2 ||w||^2 - rho + 1/(nu m) sum_i xi_i over w, xi, rho
     subject to w^T phi(x_i) >= rho - xi_i
-               xi_i >= 0
-    f(x) = rho - w^T phi(x)""",
+               xi_i >= 0""",
     "squared-slack": f"""
     minimise 1/2 ||w||^2 + C sum_i xi_i^2 over w, b, xi
     subject to {_MARGIN} >= 1 - xi_i""",

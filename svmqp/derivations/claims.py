@@ -14,7 +14,7 @@ from svmqp.derivations.blame import TypedTerm, nearest_equation
 from svmqp.derivations.completeness import Stated
 from svmqp.derivations.duality import Duality
 from svmqp.derivations.judging import RIGHT, Judge, split_conditions, value_of
-from svmqp.derivations.names import Name, function_name
+from svmqp.derivations.names import Name, without_sign
 from svmqp.derivations.reading import Meaning, Reader, located, refuse_mixed
 from svmqp.derivations.relations import SIGNS, Link, links, read_relation, standard_indices
 from svmqp.derivations.symbols import Multiplier, Variable, Vector
@@ -184,10 +184,8 @@ class ClaimReader:
         return judge
 
     def _predictor(self, side: Tree) -> Verdict:
-        duality, inner = self._duality, bare(side)
-        typed = self._number(
-            subtrees(inner)[0] if inner.data == "call" and function_name(inner) == "sign" else side
-        )
+        duality = self._duality
+        typed = self._number(without_sign(side))
         expected = duality.primal.predictor
         if not any(
             value_of(typed).has(rule.old) for rule in duality.definitions if isinstance(rule.old, Vector)

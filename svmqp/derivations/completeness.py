@@ -9,8 +9,8 @@ from svmqp.derivations import algebra, proofs
 from svmqp.derivations.algebra import ZERO, times
 from svmqp.derivations.blame import likeness
 from svmqp.derivations.duality import Duality
-from svmqp.derivations.points import Region
 from svmqp.derivations.refutation import refute
+from svmqp.derivations.regions import Region
 from svmqp.derivations.relations import Relation
 from svmqp.derivations.rules import Rule, solve_for, substitute
 from svmqp.derivations.steps import constant_on_the_right, statement
@@ -92,10 +92,10 @@ def review(duality: Duality, stated: Sequence[Stated], objectives: dict[int, Exp
     equalities = [rule for rule in duality.rules if rule.is_sum]
     for line, objective in objectives.items():
         left = substitute(substitute(objective, rules), equalities)
-        if extra := sorted(
+        if stray := sorted(
             {entry.name for entry in algebra.unknowns(left)} - {a.name for a in duality.multipliers}
         ):
-            names = ", ".join(map(TEXT, extra))
+            names = ", ".join(map(TEXT, stray))
             yield Verdict(
                 line,
                 part="dual objective",

@@ -20,7 +20,7 @@ from svmqp import inputs
 from svmqp.arrays import Array
 from svmqp.derivations.completeness import required
 from svmqp.derivations.duality import dualise
-from svmqp.derivations.points import Point
+from svmqp.derivations.points import Key, Point
 from svmqp.derivations.steps import statement
 from svmqp.derivations.typeset import TEXT
 from svmqp.errors import InputError
@@ -231,7 +231,7 @@ def point_of(problem: Problem, multipliers: list[Array]) -> Point:
     data = _data(problem)
     pairs = [tuple(pair) for pair in np.asarray(data.get("pairs", [])).tolist()]
     rows = [(row,) for row in range(problem.m)]
-    values = {(name, ()): value for name, value in data.items() if not np.ndim(value)}
+    values: dict[Key, Any] = {(name, ()): value for name, value in data.items() if not np.ndim(value)}
     columns = {"x": data["X"], "y": data.get("y", ())}
     values |= {
         (name, row): value

@@ -15,7 +15,7 @@ from svmqp.derivations.typeset import LATEX, TEXT, Typesetter
 from svmqp.errors import InputError
 
 _TEXT_WIDTH = 100
-_LATEX_WIDTH = 72  # in characters of the same formula as text
+_LATEX_WIDTH = 84  # in characters of the same formula as text
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[margin=2.2cm]{geometry}
 \usepackage{amsmath}
@@ -99,10 +99,15 @@ class Derivation:
         }
 
     def _typeset(self, titles: tuple[str, ...], heading: Callable[[str], str], display: str) -> str:
-        return "\n".join(
-            f"{heading(step.title)}\n{_words(step, lambda math: f'${LATEX(math)}$')}\n{display.format(_display(step))}\n"
+        blocks = (
+            (
+                heading(step.title),
+                _words(step, lambda math: f"${LATEX(math)}$"),
+                display.format(_display(step)),
+            )
             for step in self._chosen(titles)
         )
+        return "\n".join("\n".join(block) + "\n" for block in blocks)
 
     def _chosen(self, titles: tuple[str, ...]) -> list[Step]:
         known = [step.title for step in self.steps]
@@ -174,5 +179,5 @@ def _display(step: Step) -> str:
                     + (rf" &&\Rightarrow\quad {LATEX(result)}" if result else "")
                 )
             else:
-                rows.append(LATEX(statement).removesuffix("= 0") + "&= 0")
+                rows.append(f"& {LATEX(statement)}")
     return "\\begin{aligned}\n" + " \\\\[0.6ex]\n".join(rows) + "\n\\end{aligned}"

@@ -12,7 +12,7 @@ from svmqp.derivations.algebra import ZERO, AlgebraError, terms, times
 from svmqp.derivations.built_in import PRIMALS
 from svmqp.derivations.primal import Primal, read_primal
 from svmqp.derivations.rules import Rule, coefficient, solve_for, substitute
-from svmqp.derivations.symbols import Entry, Multiplier, Parameter, Variable
+from svmqp.derivations.symbols import Entry, Multiplier, Parameter, Target, Variable
 from svmqp.derivations.typeset import TEXT
 from svmqp.derivations.writing import write
 from svmqp.errors import InputError
@@ -50,11 +50,8 @@ class Duality:
         Elsewhere they would only obscure: Σα = Σα* would turn ε Σ(α + α*) into 2ε Σα.
         """
         primal = sp.Add(*(term for term in terms(expression) if term.has(Variable)))
-        return (
-            expression
-            - primal
-            + substitute(primal, [r for r in self.rules if not isinstance(r.old, Variable)])
-        )
+        rules = [rule for rule in self.rules if not isinstance(rule.old, Variable)]
+        return algebra.cancelled(expression - primal + substitute(primal, rules))
 
     def eliminate(self, expression: Expr) -> Expr:
         """An expression without the symbols that stationarity determines, in its plainest form."""
@@ -97,7 +94,7 @@ class Duality:
 @functools.lru_cache(maxsize=512)
 def dualise(primal: str) -> Duality:
     """Derive everything for a formulation's name or a typed primal."""
-    if primal not in PRIMALS and len(primal.split()) < 2:
+    if primal not in PRIMALS and not any(map(str.isspace, primal)):
         raise InputError(f"{primal[:60]!r} is neither a typed primal nor one of {', '.join(PRIMALS)}.")
     try:
         return _dualise(read_primal(PRIMALS.get(primal, primal)))
@@ -121,7 +118,22 @@ def _dualise(primal: Primal) -> Duality:
     duality = Duality(primal, lagrangian, derivatives, solved)
     if duality.objective.has(Variable):
         raise _unsolved(min(duality.objective.atoms(Variable), key=str), duality.objective, primal, "L")
+    if any(
+        _cannot_hold(each, duality)
+        for each in (*duality.inequalities, *duality.equalities, *(-e for e in duality.equalities))
+    ):
+        raise InputError(
+            "the primal has no minimum, since its dual's constraints cannot be met. Check the signs."
+        )
     return duality
+
+
+def _cannot_hold(surplus: Expr, duality: Duality) -> bool:
+    """Whether surplus ≥ 0 is plainly impossible, as in −C − αᵢ ≥ 0."""
+    signed = {each.multiplier.name for each in duality.primal.constraints if not each.is_equality}
+    constant = surplus.xreplace({each: ZERO for each in surplus.atoms(Multiplier) if each.name in signed})
+    negative = all(term.could_extract_minus_sign() for term in terms(surplus))
+    return negative and is_positive(-constant) and not surplus.has(Target)
 
 
 def _solve(condition: Expr, variable: Variable, primal: Primal) -> Rule:
@@ -137,6 +149,9 @@ def _solve(condition: Expr, variable: Variable, primal: Primal) -> Rule:
             primal.constraints, key=lambda each: isinstance(each.surplus, Entry) and not each.is_equality
         )
         rule = solve_for(condition, [each.multiplier for each in reversed(by_role)])
+        if rule and not rule.is_sum and not algebra.unknowns(rule.new):
+            name, fixed = TEXT(write(variable)), TEXT(write(rule.old))
+            raise InputError(f"nothing bounds {name}, which fixes {fixed} in advance. Is {name} ≥ 0 missing?")
     if rule is None:
         raise _unsolved(variable, condition, primal, f"∂L/∂{TEXT(write(variable))}")
     return rule

@@ -10,13 +10,13 @@ from svmqp.derivations import algebra, proofs
 from svmqp.derivations.algebra import ZERO, is_zero, terms
 from svmqp.derivations.blame import TypedTerm, blame, differences, likeness, nearest_equation, ratio
 from svmqp.derivations.duality import Duality
-from svmqp.derivations.points import Region
 from svmqp.derivations.reading import label_case
 from svmqp.derivations.refutation import SIDES, refute
+from svmqp.derivations.regions import Region
 from svmqp.derivations.relations import Relation
 from svmqp.derivations.rules import Rule, substitute
 from svmqp.derivations.steps import inequality
-from svmqp.derivations.symbols import BEFORE, Variable
+from svmqp.derivations.symbols import BEFORE, Dot, Variable
 from svmqp.derivations.typeset import TEXT
 from svmqp.derivations.verdicts import PROVED, Verdict
 
@@ -128,7 +128,10 @@ class Judge:
         surplus = duality.reduce(claim.surplus).xreplace(case)
         if claim.sign == "=" and (verdict := self._identity(surplus, duality.rules)):
             return verdict
-        optimal = bool(on_rows) or surplus.has(Variable) or not algebra.is_linear(surplus)
+        bounds_variable = claim.sign != "=" and claim.surplus.has(Variable)
+        optimal = (
+            bool(on_rows) or bounds_variable or surplus.has(Variable, Dot) or not algebra.is_linear(surplus)
+        )
         known = proofs.consequences(duality.inequalities, duality.rules)
         if optimal:
             known = proofs.assuming(duality, on_rows) if on_rows else proofs.at_optimum(duality)
@@ -157,15 +160,17 @@ class Judge:
                 return "This does not follow from the KKT conditions."
             return f"What follows is {' and '.join(map(TEXT, inequality(duality, best)))}."
         nearest = nearest_equation(duality, claim.surplus, claim.left)
+        if nearest and claim.right is ZERO:
+            return blame(duality, typed, nearest.zero, ())
         if (
             nearest
             and len(terms(claim.surplus - nearest.zero)) <= len(terms(duality.reduce(claim.surplus))) + 1
         ):
-            if claim.right is not ZERO and typed[0].value == claim.left:
-                # Terms are named as they stand on the right-hand side.
-                right = [TypedTerm(term.text, -term.value) for term in typed[1:]]
-                return blame(duality, right, claim.left - nearest.zero, ())
-            return blame(duality, typed, nearest.zero, ())
+            if typed[0].value != claim.left:
+                return blame(duality, typed, nearest.zero, ())
+            # In "w = …", terms are named with the signs that they have on the right-hand side.
+            right = [TypedTerm(term.text, -term.value) for term in typed[1:]]
+            return blame(duality, right, claim.left - nearest.zero, ())
         return blame(duality, typed, ZERO, duality.rules)
 
 

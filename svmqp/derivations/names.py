@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from lark import Tree
 
-from svmqp.derivations.syntax import child, subtrees
+from svmqp.derivations.syntax import bare, child, subtrees
 
 GREEK = {unicodedata.name(letter).split()[-1].lower(): letter for letter in "αβγδεζηθικμνξπρστυφχψω"}
 GREEK["lambda"] = "λ"  # which Unicode spells "lamda"
@@ -55,6 +55,12 @@ def function_name(call: Tree) -> str:
     """Which function is called: "phi", "K", "dot", "norm" or "sign"."""
     names = {"dot": "dot", "norm": "norm", "gn": "sign", "K": "K", "k": "K"}
     return next((name for part, name in names.items() if part in str(call.children[0])), "phi")
+
+
+def without_sign(predictor: Tree) -> Tree:
+    """What is inside sign(…), which only turns a decision value into a class."""
+    inner = bare(predictor)
+    return subtrees(inner)[0] if inner.data == "call" and function_name(inner) == "sign" else predictor
 
 
 def sum_indices(tree: Tree) -> list[str]:

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import sympy as sp
 from lark import Token, Tree
@@ -46,6 +47,7 @@ class Reader:
 
     vocabulary: Mapping[str, Meaning]
     simplify: Callable[[Expr], Expr] = field(default=lambda expression: expression)
+    advice: str = "Put a space between factors, or define it with 'let'."
     enclosing: frozenset[Symbol] = frozenset()
 
     def read(self, tree: Tree) -> Expr:
@@ -90,8 +92,8 @@ class Reader:
                 raise AlgebraError("a formula cannot have a square root. Square both sides.")
         raise AlgebraError("a derivative must start its statement, as in dL/dw = ...")
 
-    def name(self, word: Token, implied: bool = False) -> Expr:
-        """The value of a name. If `implied`, a bare α means αᵢ."""
+    def name(self, word: Any, implied: bool = False) -> Expr:
+        """The value of a name token. If `implied`, a bare α means αᵢ."""
         for name in (Name.read(word), Name.read(word, index_letters="a-z")):
             indices = tuple(map(Symbol, name.indices))
             if name.key == "x" and len(indices) < 2:
@@ -103,11 +105,14 @@ class Reader:
                     return meaning.value
                 if len(indices) != len(meaning.indices):
                     wanted = name.key + ("_" if meaning.indices else "") + "".join(map(str, meaning.indices))
-                    raise error_at(word, f"{word} has the wrong number of indices. Write it as {wanted}.")
+                    raise error_at(
+                        word,
+                        f"{word} has the wrong indices. Write {wanted}, with a space before the next factor.",
+                    )
                 names = dict(zip(meaning.indices, indices, strict=True))
                 return algebra.reindexed(meaning.value, names)
         known = ", ".join(["x", "K", *self.vocabulary])
-        raise error_at(word, f"unknown symbol {word}. The symbols are {known}. Put a space between factors.")
+        raise error_at(word, f"unknown symbol {word}. The symbols are {known}. {self.advice}")
 
     def _look_up(self, name: Name, word: Token) -> Meaning | None:
         plain = replace(name, starred=False).key
@@ -154,11 +159,12 @@ class Reader:
         indices, limits = tuple(map(Symbol, sum_indices(tree))), child(tree, "range")
         if limits and (other := token(limits, "INDEX")) and Symbol(str(other)) not in self.enclosing:
             indices = (Symbol(str(other)), *indices)  # sum_{i<j} runs over both
-        if len(set(indices)) < len(indices) or self.enclosing & set(indices):
-            raise AlgebraError("this sum uses an index that is already summed over. Choose another letter.")
+        if len(set(indices)) < len(indices):
+            raise AlgebraError("this sum names the same index twice.")
         inside = replace(self, enclosing=self.enclosing | set(indices))
         body = inside.read(subtrees(tree)[-1]) * (-1 if token(tree, "SIGN") == "-" else 1)
-        indices = indices or tuple(i for i in algebra.free_indices(body) if i not in self.enclosing)
+        free = algebra.free_indices(body)
+        indices = indices or tuple(index for index in free if index not in self.enclosing) or free
         if not indices:
             raise AlgebraError("say which index this sum runs over, as in sum_i.")
         if limits:

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from sympy import Expr
 
-from svmqp.derivations.points import Point, Region, Rows, symbols
+from svmqp.derivations.points import Point, Rows
+from svmqp.derivations.regions import Region
 from svmqp.derivations.relations import Relation
 from svmqp.derivations.symbols import Entry, M, Row
 from svmqp.derivations.typeset import TEXT
@@ -49,7 +50,7 @@ def _values(point: Point, rows: Rows, sides: list[Expr], region: Region) -> dict
     values: dict[str, Any] = {"m": point.m} | (
         {"P": tuple((i + 1, j + 1) for i, j in point.pairs)} if point.pairs else {}
     )
-    for entry in symbols(region.primal):
+    for entry in region.symbols:
         new_point = isinstance(entry, Row) and not entry.indices
         if entry != M and ((entry.name, bool(entry.indices)) in used or (region.optimal and not new_point)):
             found = tuple(_plain(point.values[entry.name, place]) for place in point.places(entry))

@@ -33,7 +33,7 @@ def substitute(expression: Expr, rules: Iterable[Rule]) -> Expr:
     for rule in sorted(rules, key=lambda rule: rule.is_sum):
         pieces = (term.as_coeff_Mul() for term in terms(expression))
         expression = sp.Add(*(number * _apply(rest, rule) for number, rest in pieces))
-    return algebra.on_pairs(expression)
+    return algebra.cancelled(algebra.on_pairs(expression))
 
 
 @functools.lru_cache(maxsize=20_000)
@@ -81,7 +81,7 @@ def solve_for(equation: Expr, candidates: Sequence[Entry]) -> Rule | None:
     for unknown in candidates:
         if (factor := coefficient(equation, unknown)) is not None:
             try:
-                return Rule(unknown, unknown - times(algebra.reciprocal(factor), equation))
+                return Rule(unknown, algebra.cancelled(unknown - times(algebra.reciprocal(factor), equation)))
             except AlgebraError:
                 continue
     if algebra.free_indices(equation) or algebra.is_vector(equation):
@@ -92,5 +92,7 @@ def solve_for(equation: Expr, candidates: Sequence[Entry]) -> Rule | None:
             if len(sums) == 1 and sums[0].has(Over) and term.has(unknown.args[0]) and is_linear(term):
                 factor = sp.Add(*(t / sums[0] for t in terms(equation) if sums[0] in separate_sums(t)))
                 if not unknowns(factor) and not factor.has(Over):
-                    return Rule(sums[0], sums[0] - times(algebra.reciprocal(factor), equation))
+                    return Rule(
+                        sums[0], algebra.cancelled(sums[0] - times(algebra.reciprocal(factor), equation))
+                    )
     return None

@@ -8,7 +8,7 @@ from sympy import Expr
 
 from svmqp.derivations import algebra
 from svmqp.derivations.algebra import ZERO, terms, unknowns
-from svmqp.derivations.duality import Duality
+from svmqp.derivations.duality import Duality, is_positive
 from svmqp.derivations.relations import Relation
 from svmqp.derivations.rules import Rule, substitute
 from svmqp.derivations.symbols import Label, Multiplier, Over, Row, Variable
@@ -135,7 +135,8 @@ def _dual(duality: Duality) -> Step:
 def constant_on_the_right(surplus: Expr, sign: str) -> Relation:
     """surplus = 0 or surplus ≥ 0, with the unknowns on the left and few minus signs."""
     left = sp.Add(*(term for term in terms(surplus) if unknowns(term)))
-    if all(term.could_extract_minus_sign() for term in terms(left)):
+    negative = [term.could_extract_minus_sign() for term in terms(left)]
+    if all(negative) or (any(negative) and is_positive(surplus - left)):
         return Relation(-left, sign.replace("≥", "≤"), surplus - left)
     return Relation(left, sign, left - surplus)
 

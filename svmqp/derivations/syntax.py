@@ -19,8 +19,9 @@ MAX_LINE = 2_000  # characters in one statement
 MAX_NESTING = 20  # brackets, sums and powers inside each other
 MAX_DIGITS = 300  # digits in a number, and the size of its power of ten
 
-# What word processors put for -, * and a space. One character for one, so that columns stay true.
+# What word processors put for -, *, a space and letters. One character for one, so that columns stay true.
 _LOOKALIKES = str.maketrans("−–—‐‑∗⋆’\u200b\ufeff", "-----**'  ")
+_LOOKALIKES |= {code: ord(unicodedata.normalize("NFKC", chr(code))) for code in range(0x1D400, 0x1D800)}  # 𝛼
 _NESTED = {"group", "fraction", "call", "norm", "inner", "sum", "power", "root", "transpose", "superscript"}
 
 

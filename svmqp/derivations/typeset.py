@@ -113,8 +113,8 @@ class Typesetter:
         )
         return base + (f"_{{{below}}}" if below else "") + "^{*}" * name.starred + argument
 
-    def _number(self, digits: Token) -> str:
-        if re.fullmatch(r"[0-9.]+", digits):
+    def _number(self, digits: Token | Tree) -> str:
+        if re.fullmatch(r"[0-9.]+", str(digits)):
             return str(digits)
         value = literal(digits)
         return self.pick(str(digits), rf"\frac{{{value.numerator}}}{{{value.denominator}}}")

@@ -90,16 +90,20 @@ class _Writer:
         if any(summed_indices(term) != indices for term in terms(group)):
             return [piece for term in terms(group) for piece in self.group(term)]
         if gathers and shared.has(*SUMMED):
-            inside = self.expression(sp.Add(*(term / shared for term in terms(body))))
-            return [f"{self.sums(body, indices)} {self.product(shared)} ({inside})"]
+            sign = -1 if all(map(_is_negative, terms(body))) else 1
+            inside = self.expression(sp.Add(*(sign * term / shared for term in terms(body))))
+            return [f"{'-' * (sign < 0)}{self.sums(body, indices)} {self.product(shared)} ({inside})"]
         if not indices and not group.has(Variable, Vector, Label):
-            return [self.product(term) for term in sorted(terms(body), key=_rank)]
+            return [
+                self.product(term)
+                for term in sorted(terms(body), key=lambda t: _rank(t, starred_first=False))
+            ]
         if body.is_Add:
             factored = sp.factor(_symmetric(body, indices))
             body = factored if all(map(algebra.is_linear, factored.atoms(sp.Add))) else sp.factor(body)
-        for label, value in itertools.product(body.atoms(Label), (1, -1)):
+        for label, value in itertools.product(body.atoms(Label), (ONE, -ONE)):
             if len(indices) == 1 and label.has(*indices) and body.xreplace({label: -value}).expand() is ZERO:
-                sums = f"sum_{{{self.letters[indices[0]]}: {self.entry(label)} = {value:+}}}"
+                sums = f"sum_{{{self.letters[indices[0]]}: {self.entry(label)} = {value}}}"
                 return [self.product(body.xreplace({label: value}), sums)]
         return [self.product(body, self.sums(body, indices))]
 

@@ -63,7 +63,8 @@ FORMS = {
     "a chain of steps": (
         "hard-margin",
         "L(w, b, alpha) = 1/2 w^T w + sum_i alpha_i (1 - y_i (w^T x_i + b))\n"
-        "  = 1/2 w^T w - w^T sum_i alpha_i y_i x_i - b sum_i alpha_i y_i +\n sum_i alpha_i\n  = sum_i alpha_i - w^T w/2",
+        "  = 1/2 w^T w - w^T sum_i alpha_i y_i x_i - b sum_i alpha_i y_i +\n sum_i alpha_i\n"
+        "  = sum_i alpha_i - w^T w/2",
     ),
     "arrows": (
         "soft-margin",

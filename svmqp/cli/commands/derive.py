@@ -55,7 +55,7 @@ def command(
     if to_check and (style or step):
         raise InputError("--format and --step choose what is derived, so they do not go with --check.")
     with _in_file(formulation):
-        primal = _read(own) if own else formulation
+        primal = _read(own) + "\n" if own else formulation
         derivation = derive(primal)
     if to_check:
         with _in_file(to_check):

@@ -12,7 +12,7 @@ from svmqp.derivations.errata.erratum import Claim, Erratum, typed_claim
 from svmqp.derivations.verdicts import spell
 from svmqp.errors import NotSeparableError
 from svmqp.formulations import HardMargin, SoftMargin
-from svmqp.kernels import Kernel, Linear, Polynomial, Sigmoid, check_mercer
+from svmqp.kernels import Kernel, Polynomial, Precomputed, Sigmoid, check_mercer
 from svmqp.verbs.solving import solve
 from svmqp.verbs.verification import evaluate
 
@@ -28,13 +28,15 @@ def _spelled(values: Any) -> str:
 def _optima_agree(*names: str) -> tuple[bool, str]:
     """Whether two answers to each of two problems, all certified in fractions, have these parts in common."""
     half, tenth = Fraction(1, 2), Fraction(1, 10)
-    cases = [
+    cases: list[tuple[list[int], list[int], Any, list]] = [
         ([0, 2, 2], [-1, 1, 1], 1, [([half, half, 0], -1), ([half, 0, half], -1)]),
         ([0, 2], [-1, 1], tenth, [([tenth, tenth], -1), ([tenth, tenth], 0)]),
     ]
     agree, evidence = [], []
     for x, d, cost, answers in cases:
-        solutions = [evaluate(SoftMargin(np.c_[x], d, C=cost), alpha, b=b, tol=0) for alpha, b in answers]
+        solutions = [
+            evaluate(SoftMargin(np.c_[x], np.array(d), C=cost), alpha, b=b, tol=0) for alpha, b in answers
+        ]
         parts = [[f"{name} = {_spelled(getattr(each, name))}" for name in names] for each in solutions]
         optimal = all(each.certificate.ok for each in solutions)
         agree.append(optimal and parts[0] == parts[1])
@@ -47,7 +49,7 @@ def _optima_agree(*names: str) -> tuple[bool, str]:
 
 
 def _width_is_defined(x: list[int], d: list[int]) -> tuple[bool, str]:
-    solution = solve(SoftMargin(np.c_[x], d, C=5))
+    solution = solve(SoftMargin(np.c_[x], np.array(d), C=5))
     w = solution.w[0]
     on_margins = np.isfinite(solution.margin) and np.isclose(
         (1 - solution.b) / w - (-1 - solution.b) / w, solution.margin
@@ -67,8 +69,9 @@ def _are_kernels(*kernels: Kernel) -> tuple[bool, str]:
 
 
 def _constant_matters(expected: bool) -> tuple[bool, str]:
-    X, d = np.array([[0.0], [1.0], [3.0]]), [-1, -1, 1]
-    plain, shifted = (solve(HardMargin(X, d, kernel=lambda A, B, c=c: Linear(coef0=c)(A, B))) for c in (0, 5))
+    X, d = np.array([[0.0], [1.0], [3.0]]), np.array([-1, -1, 1])
+    # The Gram matrix is given whole, since svmqp would leave out the linear kernel's constant.
+    plain, shifted = (solve(HardMargin(X @ X.T + gamma, d, kernel=Precomputed())) for gamma in (0, 5))
     same = np.allclose(plain.decision_values, shifted.decision_values)
     values = " and ".join(_spelled(each.decision_values.round(6)) for each in (plain, shifted))
     return (
@@ -78,7 +81,7 @@ def _constant_matters(expected: bool) -> tuple[bool, str]:
 
 
 def _separates_xor(feature: Callable[[Array], Array], name: str) -> tuple[bool, str]:
-    X, d = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]]), [1, 1, -1, -1]
+    X, d = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]]), np.array([1, 1, -1, -1])
     try:
         margin = solve(HardMargin(feature(X), d)).margin
     except NotSeparableError:

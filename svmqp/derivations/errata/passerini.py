@@ -80,9 +80,9 @@ def _map_gives_kernel(weighted: bool) -> tuple[bool, str]:
             FeatureMap(PolynomialMap(2, homogeneous=not coef0, weighted=weighted)),
             Polynomial(degree=2, coef0=coef0),
         )
-        by_map, by_kernel = (solve(HardMargin(X, y, kernel=kernel)).objective for kernel in kernels)
+        by_map, by_kernel = (solve(HardMargin(X, np.array(y), kernel=kernel)).objective for kernel in kernels)
         grams = [kernel(np.array(X, dtype=float)) for kernel in kernels]
-        agree.append(np.isclose(by_map, by_kernel) and np.allclose(*grams))
+        agree.append(np.isclose(by_map, by_kernel) and np.allclose(grams[0], grams[1]))
         evidence.append(
             f"For (1, 1) against (1, −1), the hard margin's objective is {by_map:.4g} with the map and "
             f"{by_kernel:.4g} with (xᵀz{' + 1' * coef0})²."
@@ -101,7 +101,9 @@ def _ranking_as_classification(cost_share: float | None) -> tuple[bool, str]:
         cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + C * cp.sum(cp.pos(1 - differences @ w - b)))).solve()
         found = abs(w.value[0])
     else:
-        found = solve(SoftMargin(np.r_[differences, -differences], [1, 1, -1, -1], C=C * cost_share)).w[0]
+        found = solve(
+            SoftMargin(np.r_[differences, -differences], np.array([1, 1, -1, -1]), C=C * cost_share)
+        ).w[0]
     right = solve(Ranking(X, pairs, C=C)).w[0]
     evidence = f"With x = 3 above 2 above 0 and C = {C}, this gives w = {found:.2f}, and ranking has w = {right:.2f}."
     return np.isclose(found, right), evidence
@@ -109,7 +111,7 @@ def _ranking_as_classification(cost_share: float | None) -> tuple[bool, str]:
 
 _NO_FREE_VECTOR = [
     (EnclosingSphere([[0], [4], [6], [10]], C=0.5), "the sphere on x = (0, 4, 6, 10) and C = 0.5"),
-    (EpsilonSVR([[0], [1]], [2, 3], epsilon=1), "regression on x = (0, 1), y = (2, 3) and ε = 1"),
+    (EpsilonSVR([[0], [1]], np.array([2, 3]), epsilon=1), "regression on x = (0, 1), y = (2, 3) and ε = 1"),
 ]
 
 ERRATA = (

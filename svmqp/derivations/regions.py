@@ -1,0 +1,192 @@
+"""Small random instances that meet given conditions exactly. Counterexamples are chosen from these."""
+
+import contextlib
+import functools
+import itertools
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from sympy import Expr
+
+from svmqp.derivations.algebra import ROW_INDICES
+from svmqp.derivations.points import Exact, Key, Point, Rows, quotient
+from svmqp.derivations.primal import Primal
+from svmqp.derivations.rules import Rule
+from svmqp.derivations.symbols import Entry, Label, M, Multiplier, Parameter, Row, Target, Variable, Vector
+
+# Rows, and the multipliers' unit. Whole numbers come first. A bound such as α ≤ 1/m needs small values, and a
+# needless bound such as α ≤ 100 needs large ones.
+_SHAPES = [
+    (m, Fraction(1, parts)) for m, parts in [(2, 1), (3, 1), (2, 2), (3, 2), (4, 1), (2, 4), (3, 6), (4, 8)]
+]
+_SHAPES += [(2, Fraction(8)), (2, Fraction(1000))]
+_TRIES = 40
+_TRIES_FOR_AN_OPTIMUM = 120
+# Chance alone seldom gives the boundary cases, so these shares are made to be such.
+_AT_CAP = 0.3
+_TIGHT_WITHOUT_MULTIPLIER = 0.25
+
+Equations = list[tuple[Expr, Rows]]
+
+
+@dataclass(frozen=True)
+class Region:
+    """Where the `rules` hold and each of `nonnegative` is; if `optimal`, where all KKT conditions hold."""
+
+    primal: Primal
+    rules: tuple[Rule, ...] = ()
+    nonnegative: tuple[Expr, ...] = ()
+    optimal: bool = False
+
+    def points(self) -> Iterator[Point]:
+        """The same points every time, simplest first."""
+        if self.optimal:  # where whole numbers tend to force two rows together, which teaches little
+            for m, unit in _SHAPES[:4]:
+                yield from (point for point in _points(self, m, unit) if not point.has_twins)
+        for m, unit in _SHAPES:
+            yield from _points(self, m, unit)
+
+    @functools.cached_property
+    def symbols(self) -> list[Entry]:
+        named = [entry for meaning in self.primal.vocabulary.values() for entry in meaning.value.atoms(Entry)]
+        return [Row.named("x", ROW_INDICES[0]), Row.named("x"), *named]
+
+    @functools.cached_property
+    def undetermined(self) -> list[Entry]:
+        """The symbols that can be moved without undoing a rule that defines one."""
+        defined = {rule.old for rule in self.rules}
+        in_rules = any(rule.new.has(Target) for rule in self.rules)
+        kinds = (Multiplier, Variable) if in_rules else (Multiplier, Variable, Target)
+        return [entry for entry in self.symbols if type(entry) in kinds and entry not in defined]
+
+
+@functools.lru_cache(maxsize=2048)
+def _points(region: Region, m: int, unit: Fraction) -> list[Point]:
+    chance, found = random.Random(f"{m} {unit}"), []
+    for _ in range(_TRIES_FOR_AN_OPTIMUM if region.optimal else _TRIES):
+        point = _random_point(region, m, unit, chance)
+        with contextlib.suppress(ArithmeticError):  # a denominator such as C − 1 can be zero
+            if _make_stationary(region, point, chance) and (
+                not region.optimal or _make_optimal(region, point, chance)
+            ):
+                found.append(point)
+    return sorted(found, key=_awkwardness)
+
+
+def _awkwardness(point: Point) -> tuple[int, bool, int]:
+    """Whole numbers, distinct rows and few zeros make the most telling example."""
+    numbers = [
+        n for value in point.values.values() for n in (value if isinstance(value, np.ndarray) else [value])
+    ]
+    return max(number.denominator for number in numbers), point.has_twins, numbers.count(0)
+
+
+def _random_point(region: Region, m: int, unit: Fraction, chance: random.Random) -> Point:
+    ranked = any(len(entry.indices) == 2 for entry in region.symbols)
+    pairs = sorted(chance.sample(list(itertools.permutations(range(m), 2)), m - 1)) if ranked else []
+    point, labels = Point(m, pairs, {}), chance.sample([1, -1, *chance.choices([1, -1], k=m - 2)], m)
+
+    def in_units(count: int) -> Exact:
+        return quotient(count * unit.numerator, unit.denominator)
+
+    for entry in region.symbols:
+        for place in point.places(entry):
+            value: Any = chance.randint(-2, 3)
+            if isinstance(entry, Vector):
+                value = np.array([value, chance.randint(-2, 3)][: 1 if m < 4 else 2], dtype=object)
+            elif isinstance(entry, Label):
+                value = labels[place[0]]
+            elif entry.name == "nu":
+                value = quotient(1, 1 if unit == 1 else chance.randint(1, 3))
+            elif isinstance(entry, Parameter):
+                value = (
+                    m if entry == M else chance.choice([chance.randint(1, 3), in_units(chance.randint(1, 3))])
+                )
+            elif isinstance(entry, Multiplier):
+                lowest = 0 if entry in region.nonnegative else -1
+                value = in_units(chance.choice([*range(lowest, 4), *[0] * (2 * region.optimal)]))
+            elif entry.name.endswith("^2"):
+                value = value**2
+            elif isinstance(entry, Variable) and entry.indices:
+                value = abs(value)
+            point.values[entry.name, place] = value
+    return point
+
+
+def _make_stationary(region: Region, point: Point, chance: random.Random) -> bool:
+    """Change the point so that the rules hold, and say whether the inequalities then do."""
+    equations: Equations = [(rule.equation, {}) for rule in region.rules if rule.is_sum]
+    caps = (rule.new for rule in region.rules if isinstance(rule.old, Multiplier))
+    equations += [(cap, rows) for cap in caps for rows in point.assignments(cap) if chance.random() < _AT_CAP]
+    if not _solve(
+        point, equations, [each for each in region.undetermined if isinstance(each, Multiplier)], chance
+    ):
+        return False
+    for rule in (rule for rule in reversed(region.rules) if not rule.is_sum):
+        for place in point.places(rule.old):
+            rows, key = dict(zip(rule.old.indices, place, strict=True)), (rule.old.name, place)
+            point.values[key] = 0 * point.values[key] + point.value(rule.new, rows)  # a vector stays a vector
+    return _all_nonnegative(point, region.nonnegative)
+
+
+def _make_optimal(region: Region, point: Point, chance: random.Random) -> bool:
+    """Choose the other variables to meet complementary slackness, and say whether the point is then feasible."""
+    constraints = region.primal.constraints
+    tight = [
+        (each.surplus, rows)
+        for each in reversed(constraints)  # ξ = 0 first, which settles the most for the least work
+        for rows in point.assignments(each.multiplier)
+        if each.is_equality
+        or point.value(each.multiplier, rows)
+        or chance.random() < _TIGHT_WITHOUT_MULTIPLIER
+    ]
+    movable = [entry for entry in region.undetermined if not isinstance(entry, Multiplier)]
+    squares = [entry for entry in movable if entry.name.endswith("^2")]
+    return _solve(point, tight, movable, chance) and _all_nonnegative(
+        point, [c.surplus for c in constraints] + squares
+    )
+
+
+def _all_nonnegative(point: Point, expressions: Sequence[Expr]) -> bool:
+    return all(point.value(each, rows) >= 0 for each in expressions for rows in point.assignments(each))
+
+
+def _solve(point: Point, equations: Equations, movable: list[Entry], chance: random.Random) -> bool:
+    """Meet linear equations by Gaussian elimination, moving one of the `movable` numbers for each."""
+    keys = [(entry.name, place) for entry in movable for place in point.places(entry)]
+    directions: list[dict[Key, Exact]] = [{key: 1} for key in chance.sample(keys, len(keys))]
+    values = point.values
+    for equation, rows in equations:
+        residual, gradient = point.value(equation, rows), {}
+        for key in _keys_in(equation, rows, keys):
+            values[key] += 1
+            gradient[key] = point.value(equation, rows) - residual
+            values[key] -= 1
+        slopes = [sum(gradient.get(key, 0) * step for key, step in each.items()) for each in directions]
+        chosen = next((number for number, slope in enumerate(slopes) if slope), None)
+        if chosen is None:
+            if residual:
+                return False
+            continue
+        pivot, steepness = directions.pop(chosen), slopes.pop(chosen)
+        # The directions that are left are turned so that they keep this equation.
+        for target, excess in [(values, residual), *zip(directions, slopes, strict=True)]:
+            if share := quotient(excess, steepness):
+                target.update({key: target.get(key, 0) - share * step for key, step in pivot.items()})
+    return all(point.value(equation, rows) == 0 for equation, rows in equations)
+
+
+def _keys_in(equation: Expr, rows: Rows, keys: list[Key]) -> list[Key]:
+    """Those of the keys that an equation depends on. A summed index stands for any row."""
+    used = {(entry.name, tuple(map(rows.get, entry.indices))) for entry in _entries(equation)}
+    summed = {name for name, place in used if None in place}
+    return [key for key in keys if key in used or key[0] in summed]
+
+
+@functools.lru_cache(maxsize=1024)
+def _entries(equation: Expr) -> set[Entry]:
+    return equation.atoms(Entry)
