@@ -9,8 +9,7 @@ from matplotlib.figure import Figure
 
 import svmqp
 from svmqp.estimators import SVC
-from svmqp.plotting import add_legend, canvas
-from svmqp.plotting.regions import plot_regions
+from svmqp.plotting import add_legend, canvas, plot_regions
 
 
 def draw(theme: str = "slides", notation: str = "svmqp") -> Figure:

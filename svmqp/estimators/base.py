@@ -33,7 +33,10 @@ def as_input_error() -> Iterator[None]:
     except InputError:
         raise
     except ValueError as error:
-        raise InputError(str(error)) from error
+        advice = (
+            ". Encode text columns first, as OneHotEncoder does." if "string to float" in str(error) else ""
+        )
+        raise InputError(f"{error}{advice}") from error
 
 
 class SupportVectorMachine(BaseEstimator):
@@ -116,10 +119,11 @@ class SupportVectorMachine(BaseEstimator):
                 memory=inputs.positive("cache_size", self.cache_size),
                 progress=bool(self.verbose),
             )
-        except SolveError as error:
-            if limit is None or error.best is None or error.best.steps < limit:
-                raise
-            solution = error.best
+        except (InputError, SolveError) as error:
+            best = getattr(error, "best", None)
+            if limit is None or best is None or best.steps < limit:
+                raise type(error)(rows.renumber(str(error))) from error
+            solution = best
         return Machine.of(solution, rows, X.shape[1])
 
     # ----- From solutions to fitted attributes

@@ -18,7 +18,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from svmqp import inputs
 from svmqp.arrays import Array, Matrix
-from svmqp.errors import InputError
+from svmqp.errors import InputError, NotSeparableError, SolveError
 from svmqp.estimators.base import SupportVectorMachine, as_input_error
 from svmqp.estimators.machine import Machine
 from svmqp.estimators.multiclass import train_machines
@@ -104,8 +104,9 @@ class SVC(ClassifierMixin, SupportVectorMachine):
             check_classification_targets(y)
         points, rows = self._prepare(X, position, sample_weight)
         classes, factors, rows = self._weigh_classes(y, rows)
+        labels = y[rows.first]
         machines = train_machines(
-            partial(self._train_two, points, rows), y[rows.first], strategy, self.n_jobs
+            partial(self._train_two, points, rows, labels), labels, strategy, self.n_jobs
         )
 
         self.classes_, self.class_weight_ = classes, factors
@@ -139,8 +140,13 @@ class SVC(ClassifierMixin, SupportVectorMachine):
             replace(rows, weights=weights).take(np.flatnonzero(weights)),
         )
 
-    def _train_two(self, X: Matrix, rows: Rows, chosen: Array, signs: Array) -> Machine:
-        return self._train(X, rows.take(chosen), y=signs)
+    def _train_two(self, X: Matrix, rows: Rows, labels: Array, chosen: Array, signs: Array) -> Machine:
+        try:
+            return self._train(X, rows.take(chosen), y=signs)
+        except (NotSeparableError, SolveError) as error:
+            others, own = (np.unique(labels[chosen[side]]).tolist() for side in (signs < 0, signs > 0))
+            rest = repr(others[0]) if len(others) == 1 else "the rest"
+            raise type(error)(f"For {own[0]!r} (+1) against {rest}: {error}") from error
 
     def _strategy(self) -> str:
         inputs.choice("decision_function_shape", self.decision_function_shape, STRATEGIES)

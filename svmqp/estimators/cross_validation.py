@@ -99,7 +99,8 @@ def cross_validate(
                 scores[at] = outcome
             bar.update(done / scores.size, f"{done:,} of {scores.size:,} fits")
     if len(errors) == math.prod(shape[:-1]):
-        raise next(iter(errors.values()))
+        first = next(iter(errors.values()))
+        raise type(first)(f"Every point of the grid failed on some fold, such as this: {first}")
 
     result = GridScores(grid, scores, trial.measure, {at: str(error) for at, error in errors.items()})
     return (

@@ -117,7 +117,7 @@ class GridScores(Report):
         }
 
     def plot(self, **options: Any) -> "Figure":
-        """A heat map of the mean scores. See `svmqp.plotting.heat_map.plot_heat_map` for the options."""
+        """A heat map of the mean scores. See `svmqp.plotting.plot_heat_map` for the options."""
         from svmqp.plotting.heat_map import plot_heat_map
 
         return plot_heat_map(self.grid, self.mean_scores, self.measure, best=self.best_index, **options)

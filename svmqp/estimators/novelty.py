@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import OutlierMixin
+from sklearn.utils.validation import check_is_fitted
 
 from svmqp import inputs
 from svmqp.arrays import Array
@@ -101,6 +102,7 @@ class SVDD(OutlierMixin, SupportVectorMachine):
         return self._of_sphere("center")
 
     def _of_sphere(self, name: str) -> Any:
+        check_is_fitted(self)
         if self._sphere.get(name) is None:
             raise AttributeError(
                 f"The {self.formulation} formulation has no explicit {name} under {self.kernel_}."

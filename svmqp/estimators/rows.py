@@ -4,6 +4,7 @@ A row of weight 2 and two copies of it then give the very same problem, as do th
 give the same model, and not merely models that agree to the tolerance. Data with many copies is also solved sooner.
 """
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -63,6 +64,10 @@ class Rows:
     def spread(self, values: Array) -> Array:
         """Each member's share of its group's value."""
         return values[self.group] * self.share
+
+    def renumber(self, message: str) -> str:
+        """A message about the problem's rows, with their numbers in X."""
+        return re.sub(r"(?<=\brow )\d+", lambda found: str(self.first[int(found[0])]), message)
 
 
 def _keys(X: Matrix, y: Array) -> Array:

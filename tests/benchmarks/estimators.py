@@ -3,14 +3,9 @@
 python -m tests.benchmarks.estimators
 """
 
-import gzip
-import os
 from functools import partial
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
-from scipy.io import arff
 from sklearn import svm
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.multiclass import OneVsRestClassifier
@@ -19,6 +14,7 @@ from sklearn.preprocessing import StandardScaler, scale
 
 import svmqp
 from svmqp.estimators import SVC, SVDD, SVR, cross_validate
+from tests.benchmarks.suites import DATA, table
 from tests.benchmarks.timing import best_time, print_table
 
 MOST_OVERHEAD = 0.10
@@ -27,13 +23,8 @@ CACHE = {"cache_size": 1000}
 
 def read(name):
     """The features, standardised, and the last column."""
-    path = Path(os.environ["SVMQP_DATA"]) / name
-    if ".arff" in name:
-        with gzip.open(path, "rt") as file:
-            table = pd.DataFrame(arff.loadarff(file)[0])
-    else:
-        table = pd.read_csv(path, comment="@", header=None)
-    return scale(table.iloc[:, :-1].to_numpy(float)), table.iloc[:, -1].to_numpy()
+    X, y = table(name)
+    return scale(X), y
 
 
 def overheads():
@@ -86,7 +77,7 @@ def grids():
 
 
 def main():
-    if not os.environ.get("SVMQP_DATA"):
+    if DATA is None:
         print("Skipped: SVMQP_DATA does not name the folder of public data sets.")
         return
     SVC().fit(np.eye(2), [0, 1])  # start-up is not what is measured

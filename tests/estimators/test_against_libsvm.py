@@ -115,9 +115,9 @@ def test_the_other_formulations(kernel):
 
 @pytest.mark.parametrize("classes", [2, 3])
 def test_nu_svc(classes):
-    X, y = corners(classes)
-    ours = SVC(formulation="nu-svc", nu=0.7, tol=TIGHT, multi_class="ovo").fit(X, y)
-    theirs = svm.NuSVC(nu=0.7, tol=TIGHT).fit(X, y)
+    X, y = corners(classes)  # νm/2 is no whole number below, or b and ρ might be intervals
+    ours = SVC(formulation="nu-svc", nu=0.63, tol=TIGHT, multi_class="ovo").fit(X, y)
+    theirs = svm.NuSVC(nu=0.63, tol=TIGHT).fit(X, y)
     assert_same(ours, theirs, new_points())
     loose = ours.set_params(tol=1e-3).fit(X, y)
     assert_allclose(loose.decision_function(X), theirs.decision_function(X), atol=5e-3)

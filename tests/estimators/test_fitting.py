@@ -194,3 +194,11 @@ def test_a_rankers_score_weighs_a_pair_by_both_rows():
     model = RankSVM(kernel="linear").fit([[0], [1]], [0, 1])
     # The pairs (1, 0), (2, 0) and (2, 1) weigh 2, 3 and 6, and the last is in the wrong order.
     assert model.score([[0], [5], [4]], [0, 1, 2], sample_weight=[1, 2, 3]) == pytest.approx(5 / 11)
+
+
+def test_classes_that_cannot_be_separated_are_named_with_the_users_rows():
+    X, y = [[9], [8], [0], [2], [1]], ["a", "a", "b", "b", "c"]
+    with pytest.raises(
+        svmqp.NotSeparableError, match=r"For 'c' \(\+1\) against 'b'.* row 2 .* row 3 .* row 4"
+    ):
+        SVC(formulation="hard-margin", kernel="linear", multi_class="ovo").fit(X, y)
