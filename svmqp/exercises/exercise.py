@@ -78,10 +78,10 @@ class Exercise(ABC):
     def judge(self, part: Part, given: Given) -> Judgement:
         answer = given[part.name]
         judgement = part.compare(answer, self.expected[part.name])
-        if judgement.credit < 1 and not (isinstance(part, Numbers) and is_lazy(answer)):
-            for slip in self.slips(given):
-                if slip.part == part.name and part.compare(answer, slip.value).credit == 1:
-                    return Judgement(max(slip.credit, judgement.credit), slip.feedback)
+        for slip in self.slips(given) if judgement.credit < 1 else ():
+            if slip.part == part.name and part.compare(answer, slip.value).credit == 1:
+                lazy = isinstance(part, Numbers) and is_lazy(answer)
+                return Judgement(0 if lazy else max(slip.credit, judgement.credit), slip.feedback)
         return judgement
 
     # ----- What it gets
@@ -95,7 +95,10 @@ class Exercise(ABC):
 
     @cached_property
     def expected(self) -> dict[str, Any]:
-        return self.solve()
+        try:
+            return self.solve()
+        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+            raise InputError(f"{self!r} is not a problem that svmqp set: {error}") from None
 
     @property
     def marks(self) -> int:
@@ -116,8 +119,10 @@ class Exercise(ABC):
         """A right answer to each part, as a student might type it."""
         return {part.name: part.spell(self.expected[part.name]) for part in self.parts}
 
-    def mark(self, answers: Mapping[str, Any]) -> Marks:
+    def mark(self, answers: Mapping[str, Any], *, corrections: bool = True) -> Marks:
         """Mark answers, given by their parts' names as text, numbers or lists of numbers.
+
+        Without `corrections`, the feedback on a derivation says which lines are wrong, but not what is right.
 
         Examples
         --------
@@ -131,6 +136,7 @@ class Exercise(ABC):
         """
         for name in answers:
             inputs.choice(f"A part of a {self.kind} exercise", name, [part.name for part in self.parts])
+        self.expected  # noqa: B018 (a damaged problem is an error, and must not pass for an unreadable answer)
         typed = {part.name: as_typed(answers.get(part.name)) for part in self.parts}
         given, unread = {}, {}
         for part in self.parts:
@@ -144,10 +150,10 @@ class Exercise(ABC):
             if part.name not in given:
                 return None, f"Unreadable: {unread[part.name]}" if part.name in unread else NO_ANSWER
             try:
-                credit, feedback = self.judge(part, given)
+                credit, feedback, correction = self.judge(part, given)
             except InputError as error:  # a derivation is read only as it is checked
                 return None, f"Unreadable: {error}"
-            return round(credit * part.marks, 2), feedback
+            return round(credit * part.marks, 2), (corrections and correction) or feedback
 
         results = [(part, *marked(part)) for part in self.parts]
         return Marks(

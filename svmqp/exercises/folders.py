@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from svmqp.errors import InputError
+from svmqp.files import spreadsheet_text
 
 
 def occupied(folder: Path, names: Sequence[str], force: bool) -> list[Path]:
@@ -37,8 +38,5 @@ def make_room(folder: Path, names: Sequence[str], force: bool) -> Path | None:
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:
     """CSV in which text stays text. It starts with the mark by which Excel knows UTF-8."""
     writer = csv.writer(text := io.StringIO(), lineterminator="\n")
-    for row in rows:
-        writer.writerow(
-            f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell for cell in row
-        )
+    writer.writerows(map(spreadsheet_text, row) for row in rows)
     return "\ufeff" + text.getvalue()

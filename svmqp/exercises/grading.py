@@ -3,12 +3,13 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from svmqp.data.words import counted, listing, tidy
+from svmqp.exercises.exercise import Exercise
 from svmqp.exercises.folders import csv_text, make_room
 from svmqp.exercises.marks import Marks, PartMark, standing, total
 from svmqp.exercises.roster import Student
@@ -21,6 +22,7 @@ from svmqp.tables import Report, Table
 
 CONTENTS = ("gradebook.csv", "feedback")
 MAX_SHOWN_FLAGS = 20
+WORTH_A_PROCESS = 500  # exercises, which take longer to mark than a process takes to start
 
 
 @dataclass(frozen=True)
@@ -173,7 +175,8 @@ def grade(key: Key | str | PathLike[str], answers: Any) -> Gradebook:
     ([5, None], ['Sheet 2 Bo: Nothing was handed in.'])
     """
     key = key if isinstance(key, Key) else load_key(key)
-    reader, items = Reader(key), [answers] if isinstance(answers, str | PathLike | Mapping) else list(answers)
+    reader = Reader(key)
+    items: list[Any] = [answers] if isinstance(answers, str | PathLike | Mapping) else list(answers)
     if all(isinstance(item, str | PathLike) for item in items):
         submissions = list(reader.read([Path(item) for item in items]))
     else:
@@ -186,20 +189,39 @@ def grade(key: Key | str | PathLike[str], answers: Any) -> Gradebook:
     for submission in submissions:
         if any(submission.answers.values()) or submission.sheet is None:
             by_sheet[submission.sheet].append(submission)
-    results = []
-    with ProgressBar("Marking") as progress:
-        for sheet in key.sheets:
-            results.append(_result(sheet, by_sheet[sheet.number]))
-            progress.update(len(results) / len(key.sheets))
+    latest = [(by_sheet[sheet.number] or [Submission("", sheet.number)])[-1] for sheet in key.sheets]
+    marks = _mark_all(key.sheets, latest)
+    results = map(_result, key.sheets, (by_sheet[sheet.number] for sheet in key.sheets), latest, marks)
     return Gradebook(key, tuple(results), tuple(by_sheet[None]), tuple(reader.notices))
 
 
-def _result(sheet: Sheet, submissions: list[Submission]) -> Result:
-    last = submissions[-1] if submissions else Submission("", sheet.number)
-    marks = tuple(
-        exercise.mark({name: text for (place, name), text in last.answers.items() if place == position})
-        for position, exercise in enumerate(sheet.exercises)
+def _mark_all(sheets: Sequence[Sheet], submissions: Sequence[Submission]) -> list[tuple[Marks, ...]]:
+    from joblib import Parallel, cpu_count, delayed
+
+    # The copies leave behind whatever the exercises have cached.
+    tasks = (
+        delayed(_mark)([*map(replace, sheet.exercises)], each)
+        for sheet, each in zip(sheets, submissions, strict=True)
     )
+    processes = min(cpu_count(), 1 + len(sheets) * len(sheets[0].exercises) // WORTH_A_PROCESS)
+    marks = []
+    with ProgressBar("Marking") as progress:
+        for each in Parallel(processes, return_as="generator")(tasks):
+            marks.append(each)
+            progress.update(len(marks) / len(sheets))
+    return marks
+
+
+def _mark(exercises: list[Exercise], submission: Submission) -> tuple[Marks, ...]:
+    return tuple(
+        exercise.mark({name: text for (place, name), text in submission.answers.items() if place == position})
+        for position, exercise in enumerate(exercises)
+    )
+
+
+def _result(
+    sheet: Sheet, submissions: list[Submission], last: Submission, marks: tuple[Marks, ...]
+) -> Result:
     flags = [last.doubt, *_unmarked(marks)] if submissions else ["Nothing was handed in."]
     if len(submissions) > 1:
         sources = "; ".join(each.source for each in submissions[-10:])

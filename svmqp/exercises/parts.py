@@ -16,10 +16,14 @@ MAX_ANSWER = 400  # characters in any answer but a derivation
 
 
 class Judgement(NamedTuple):
-    """The share of a part's marks that an answer earns, and why. The feedback never tells the answer."""
+    """The share of a part's marks that an answer earns, and why.
+
+    The `feedback` never tells the answer, so a self-check may show it. The `correction` may tell it.
+    """
 
     credit: float
     feedback: str
+    correction: str = ""
 
 
 RIGHT = Judgement(1, "Right.")
@@ -95,7 +99,7 @@ class Numbers(Part):
         return (read_scalar(text),) if self.size == 1 else read_vector(text, self.size)
 
     def spell(self, value: Any) -> str:
-        entries = ", ".join(f"{v:.4f}" if isinstance(v, float) else str(v) for v in entries_of(value))
+        entries = ", ".join(f"{v:.5g}" if isinstance(v, float) else str(v) for v in entries_of(value))
         return entries if self.size == 1 else f"({entries})"
 
     def compare(self, given: tuple[Typed, ...], true: Any) -> Judgement:
@@ -149,10 +153,18 @@ class Choices(Part):
 
 @dataclass(frozen=True)
 class Lines(Part):
-    """Statements of mathematics, on separate lines or with semicolons between them."""
+    """Statements of mathematics, on separate lines or with semicolons between them.
+
+    If the first is a bare formula, `opening` is understood before it.
+    """
+
+    _: KW_ONLY
+    opening: str = ""
 
     def read(self, text: str) -> str:
-        return re.sub(r"(?<!\\);", "\n", text)
+        lines = re.sub(r"(?<!\\);", "\n", text)
+        first = re.sub(r"_\{[^}]*\}", "", lines.partition("\n")[0])
+        return lines if re.search("[=<>≤≥]|max|min", first, re.IGNORECASE) else self.opening + lines
 
     def spell(self, value: list[str]) -> str:
         return "; ".join(line.strip() for line in value)

@@ -18,7 +18,7 @@ from svmqp.progress import ProgressBar
 
 MAX_SHEETS = 2_000
 MAX_EXERCISES = 36  # on one sheet
-MAX_REDRAWS = 100
+MAX_REDRAWS = 40
 
 
 @dataclass(frozen=True)
@@ -124,20 +124,22 @@ def make_sheets(
     used: set[Exercise] = set()
 
     def fresh(kind: type[Exercise], rng: Random) -> Exercise:
+        """A variant that nobody has yet, unless the kind has few left."""
         for _ in range(MAX_REDRAWS):
             if (exercise := kind.generate(rng)) not in used:
-                used.add(exercise)
-                return exercise
-        raise InputError(
-            f"The variants of {kind.kind} ran out after {sum(type(each) is kind for each in used):,}. Leave that "
-            "kind out, or set the class in groups."
-        )
+                break
+        used.add(exercise)
+        return exercise
 
-    sheets = []
+    sheets: dict[tuple[Exercise, ...], Sheet] = {}
     with ProgressBar("Setting") as progress:
         for number, student in enumerate(students, start=1):
             # A stream for each exercise, so that adding students to a roster changes no earlier sheet.
             streams = (Random(f"{secret} {number} {k} {each.kind}") for k, each in enumerate(classes))
-            sheets.append(Sheet(number, student, tuple(map(fresh, classes, streams))))
+            if (exercises := tuple(map(fresh, classes, streams))) in sheets:
+                raise InputError(
+                    f"The variants ran out after {len(sheets):,} sheets. Add another kind of exercise."
+                )
+            sheets[exercises] = Sheet(number, student, exercises)
             progress.update(number / count)
-    return Key(tidy(title), tuple(sheets))
+    return Key(tidy(title), tuple(sheets.values()))

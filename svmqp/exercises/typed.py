@@ -1,5 +1,6 @@
 """Reading numbers and vectors as students type them, with the rounding that their digits allow."""
 
+import functools
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,7 +20,7 @@ _DATE = re.compile(
 )
 _DECORATION = re.compile(r"\$|\\left|\\right|(np\.|numpy\.)?array|\bc(?=\()|(\^\{?(T|\\top)\}?|\.?T|[ᵀ'′])$")
 _OPENING, _CLOSING = "([{<⟨", ")]}>⟩"
-_SEPARATORS = [r"[;|&\n]|\\\\", r",\s", ",", r"\s"]
+_SEPARATORS = [r"[;|&\n]|\\\\", r",\s", r"\s", ","]  # a bare comma last, as it may be a decimal one
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Typed:
         return next(filter(self.fits, simple), self.value)
 
 
+@functools.lru_cache(maxsize=4096)  # a class types the same few numbers over and over
 def read_scalar(text: str) -> Typed:
     """One number, perhaps with its name before it or further forms of it after it.
 
@@ -54,7 +56,7 @@ def read_scalar(text: str) -> Typed:
         except NotationError as error:
             reason = error.reason
             continue
-        if abs(value) > MAX_VALUE:
+        if not -MAX_VALUE <= value <= MAX_VALUE:
             raise InputError("the number is far too large.")
         return Typed(value, _slack(piece, abs(float(value))))
     raise InputError(reason)

@@ -32,12 +32,8 @@ def with_images(sheet: Sheet, drawn: dict[int, bytes], form: str, folder: str) -
         yield f"{folder}/{image_path(sheet, number, form)}", content
 
 
-def answer_list(exercise: Exercise) -> str:
-    """The right answers at a glance, in Markdown. A derivation's are its worked solution."""
-    answers = exercise.answers() if exercise.expected else {}
-    return ", ".join(f"`{name} = {answer}`" for name, answer in answers.items())
-
-
 def solution_text(exercise: Exercise) -> str:
-    answers = answer_list(exercise)
-    return f"**Solution.**\n\n{exercise.solution()}" + f"\n**Answers:** {answers}\n" * bool(answers)
+    """The right answers at a glance, and then the working. A derivation's answers are its working."""
+    answers = exercise.answers() if exercise.expected else {}
+    listed = "".join(f"- `{name} = {answer}`\n" for name, answer in answers.items())
+    return f"**Answers.**\n\n{listed}\n" * bool(answers) + exercise.solution()

@@ -25,6 +25,10 @@ PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
   {\end{minipage}\par}
 \newcommand{\answer}[3]{\par\vspace{1.2ex}\texttt{#1}: #2 \dotfill\ [#3]\par}
 \newcommand{\moreroom}{\par\vspace{1.8ex}\mbox{}\dotfill\par}
+\newsavebox{\plot}
+\newcommand{\beside}[2]{\sbox{\plot}{\includegraphics[scale=0.85]{#1}}%
+  \begin{minipage}[t]{\dimexpr\linewidth-\wd\plot-1.5em}\setlength{\parskip}{0.6ex}#2\end{minipage}%
+  \hfill\raisebox{\dimexpr2ex-\height}{\usebox{\plot}}\par}
 \begin{document}
 """
 
@@ -68,11 +72,7 @@ def _problem(sheet: Sheet, number: int, has_figure: bool) -> str:
     text = to_latex(exercise.setting())
     if has_figure:
         path = common.image_path(sheet, number, "pdf")
-        text = (
-            f"\\sbox0{{\\includegraphics[scale=0.85]{{{path}}}}}\\edef\\room{{\\the\\dimexpr\\linewidth-\\wd0-1.5em}}%\n"
-            f"\\makebox[0pt][l]{{\\hspace{{\\room}}\\hspace{{1.5em}}\\raisebox{{\\dimexpr 2ex-\\height}}{{\\usebox0}}}}%\n"
-            f"\\begin{{minipage}}[t]{{\\room}}\n{text}\\end{{minipage}}\\par\n"
-        )
+        text = f"\\beside{{{path}}}{{%\n{text}}}\n"
     return f"\n\\begin{{exercise}}{{{number}. {latex_text(exercise.title)}}}\n{text}"
 
 

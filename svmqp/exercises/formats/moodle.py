@@ -9,9 +9,12 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
+
+import numpy as np
 
 from svmqp.exercises.exercise import Exercise
 from svmqp.exercises.formats import common
@@ -21,7 +24,7 @@ from svmqp.exercises.parts import Between, Choices, Lines, Numbers, Part, entrie
 from svmqp.exercises.sheets import Sheet
 
 TOLERANCE = 0.0099  # two decimals pass, whether rounded or cut off
-WEIGHT = 84  # of one mark. Weights are whole numbers, and this can be shared among 2, 3, 4, 6 or 7 gaps
+WEIGHT = 20  # of one mark, since a gap's weight is a whole number
 DECIMALS = "Type each number as a decimal, to at least two places."
 
 
@@ -80,25 +83,22 @@ def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
 
 def _asked(exercise: Exercise, part: Part) -> str:
     values = entries_of(exercise.expected[part.name])
+    # A zero carries no weight, or zeros throughout would earn marks.
+    counted = list(accumulate(map(bool, values), initial=0))
+    weights = np.diff([WEIGHT * part.marks * count // counted[-1] for count in counted])
     if isinstance(part, Choices):
-        weight = WEIGHT * part.marks // len(values)
-        gaps = [_choice(weight, part.words, value) for value in values]
+        bodies = [f"MULTICHOICE:{'~'.join('=' * (w == value) + w for w in part.words)}" for value in values]
     else:
-        slips = [slip for slip in exercise.slips({}) if slip.part == part.name and len(values) == 1]
+        slips = [slip for slip in exercise.slips({}) if slip.part == part.name] if len(values) == 1 else []
         others = "".join(
-            f"~%{slip.credit * 100:.0f}%{_range(slip.value)}#{_feedback(slip.feedback)}" for slip in slips
+            f"~%{s.credit * 100:.0f}%{_range(s.value)}#{_feedback(s.feedback)}" for s in slips if s.value
         )
-        # A zero carries no weight, or zeros throughout would earn marks.
-        weight = WEIGHT * part.marks // sum(map(bool, values))
-        gaps = [f"{{{weight * bool(value)}:NUMERICAL:={_range(value)}{others}}}" for value in values]
+        bodies = [f"NUMERICAL:={_range(value)}{others}" for value in values]
+    gaps = [f"{{{weight}:{body}}}" for weight, body in zip(weights, bodies, strict=True)]
     if len(gaps) > 1:
         gaps = [f"{place}:&nbsp;{gap}" for place, gap in enumerate(gaps, start=1)]
     asks = to_html(f"Give {part.asks}" if isinstance(part, Numbers) else f"Choose {part.asks}")
     return f"{asks}<p>{' &emsp;'.join(gaps)}</p>"
-
-
-def _choice(weight: int, words: list[str], right: str) -> str:
-    return f"{{{weight}:MULTICHOICE:{'~'.join('=' * (word == right) + word for word in words)}}}"
 
 
 def _range(value: Any) -> str:

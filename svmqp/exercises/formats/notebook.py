@@ -28,7 +28,7 @@ def self_check(problem: dict[str, Any], /, **answers: Any) -> Marks:
     >>> self_check(problem, alpha="(1/2, 1)")["alpha"].feedback
     'The support vectors are right. Not optimal: stationarity, Σ αᵢyᵢ = 0, fails.'
     """
-    return from_dict(problem).mark(answers)
+    return from_dict(problem).mark(answers, corrections=False)
 
 
 def files(title: str, sheets: Iterable[Sheet]) -> Files:

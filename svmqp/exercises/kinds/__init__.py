@@ -3,11 +3,12 @@
 A key stores each exercise's fields by name, so a released kind may change its `draft`, but not what its fields mean.
 """
 
+from dataclasses import fields
 from typing import Any
 
 from svmqp import inputs
 from svmqp.errors import InputError
-from svmqp.exercises.exercise import Exercise
+from svmqp.exercises.exercise import Exercise, Integers, Points
 from svmqp.exercises.kinds.derivation import VariedPrimal
 from svmqp.exercises.kinds.feature_map import FeatureMapping
 from svmqp.exercises.kinds.hard_margin import Dual, Picture
@@ -35,6 +36,7 @@ _IN_ORDER: list[type[Exercise]] = [
 ]
 KINDS = {each.kind: each for each in _IN_ORDER}
 
+_DEPTHS: dict[Any, int] = {int: 0, Integers: 1, Points: 2}
 MAX_ENTRIES, MAX_INTEGER = 20, 1000  # in a stored problem, which was meant to be solved by hand
 
 
@@ -45,18 +47,19 @@ def kind_named(name: Any) -> type[Exercise]:
 
 def from_dict(stored: Any) -> Exercise:
     """The exercise whose `as_dict()` this is."""
-    try:
-        fields = {name: _integers(value) for name, value in stored.items() if name != "kind"}
-        exercise = kind_named(stored["kind"])(**fields)
-        exercise.expected  # noqa: B018 (a problem that cannot be solved must fail now, and not during marking)
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        raise InputError(f"The problem is not one that svmqp set: {str(error).rstrip('.')}.") from None
-    return exercise
+    if not isinstance(stored, dict):
+        raise InputError("A problem must be a dictionary, as svmqp wrote it.")
+    kind = kind_named(stored.get("kind"))
+    depths = {field.name: _DEPTHS[field.type] for field in fields(kind)}
+    if set(stored) != {"kind", *depths}:
+        raise InputError(f"A {kind.kind} problem must have just these fields: kind, {', '.join(depths)}.")
+    return kind(**{name: _integers(name, stored[name], depth) for name, depth in depths.items()})
 
 
-def _integers(value: Any, depth: int = 0) -> Any:
-    if isinstance(value, list | tuple) and len(value) <= MAX_ENTRIES and depth < 2:
-        return tuple(_integers(entry, depth + 1) for entry in value)
-    if type(value) is not int or abs(value) > MAX_INTEGER:
-        raise ValueError(f"it has {str(value)[:40]} where small integers belong")
+def _integers(name: str, value: Any, depth: int) -> Any:
+    if depth and isinstance(value, list | tuple) and 0 < len(value) <= MAX_ENTRIES:
+        return tuple(_integers(name, entry, depth - 1) for entry in value)
+    if depth or type(value) is not int or abs(value) > MAX_INTEGER:
+        wanted = "a short list" if depth else "a small integer"
+        raise InputError(f"A problem's {name} has {str(value)[:40]} where {wanted} belongs.")
     return value

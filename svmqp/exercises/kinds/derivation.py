@@ -33,15 +33,18 @@ class VariedPrimal(Exercise):
     @classmethod
     def draft(cls, rng: Random) -> Self:
         return cls(
-            rng.randint(2, 9), rng.choice((0, rng.randint(2, 6))), rng.randint(2, 9), rng.randint(2, 9)
+            rng.randint(3, 12), rng.choice((0, rng.randint(3, 7))), rng.randint(2, 12), rng.randint(2, 12)
         )
 
     @property
     def primal(self) -> str:
         """The primal, as `svmqp derive` reads it."""
-        price = f"{self.bias}/2 b^2 + {self.cost} sum_i xi_i" if self.bias else f"{self.cost} sum_i xi_i^2"
+        price = (
+            f"{Fraction(self.bias, 2)} b^2 + " * bool(self.bias)
+            + f"{self.cost} sum_i xi_i{'' if self.bias else '^2'}"
+        )
         return (
-            f"minimise {self.norm}/2 ||w||^2 + {price} over w, b, xi\n"
+            f"minimise {Fraction(self.norm, 2)} ||w||^2 + {price} over w, b, xi\n"
             f"subject to y_i (w.x_i + b) >= {self.target} - xi_i with alpha_i\n"
         ) + "xi_i >= 0 with mu_i" * bool(self.bias)
 
@@ -59,37 +62,41 @@ class VariedPrimal(Exercise):
         margin = rf"y_i (\mathbf{{w}} \cdot \mathbf{{x}}_i + b) \ge {self.target} - \xi_i"
         constraints = margin + r", \quad \xi_i \ge 0" * bool(self.bias)
         multipliers = (
-            r"multipliers $\alpha_i$ and $\mu_i$, in that order" if self.bias else r"multipliers $\alpha_i$"
+            r"constraints the multipliers $\alpha_i$ and $\mu_i$, in that order"
+            if self.bias
+            else r"constraint the multiplier $\alpha_i$"
         )
         return (
             r"Derive the dual of this primal, where each $y_i$ is $\pm 1$."
             + display(
                 rf"\min_{{\mathbf{{w}}, b, \xi}} \; {combination(terms)} \quad \text{{subject to}} \quad {constraints}"
             )
-            + f"Give the constraints the {multipliers}. When typing, write `alpha_i`, `xi_i`, `sum_i`, `sum_ij`, "
+            + f"Give the {multipliers}. When typing, write `alpha_i`, `xi_i`, `sum_i`, `sum_ij`, "
             "`w.x_i` and `||w||^2`, and put semicolons between statements."
         )
 
     @property
     def parts(self) -> tuple[Part, ...]:
         return (
-            Lines("lagrangian", 1, "the Lagrangian, as `L = ...`"),
+            Lines("lagrangian", 1, "the Lagrangian, as `L = ...`", opening="L = "),
             Lines("stationarity", 2, r"what stationarity gives for each of $\mathbf{w}$, $b$ and $\xi_i$."),
-            Lines("dual", 2, r"the dual, in $\alpha$ alone, as `max ...; subject to ...`"),
+            Lines("dual", 2, r"the dual, in $\alpha$ alone, as `max ...; subject to ...`", opening="max "),
         )
 
     def solve(self) -> dict[str, Any]:
         return {}  # the checker needs only the primal
 
     def answers(self) -> dict[str, str]:
-        return {part.name: part.spell(self.derivation.lines(STEPS[part.name])) for part in self.parts}
+        lines = {name: self.derivation.lines(step) for name, step in STEPS.items()}
+        return {
+            part.name: part.spell([line.split("⇒")[-1] for line in lines[part.name]]) for part in self.parts
+        }
 
     def judge(self, part: Part, given: Given) -> Judgement:
         report = derivations.check(self.primal, given[part.name], strict=False)
         for verdict in report.errors:
             if verdict.status in ("unreadable", "undecided"):
                 raise InputError(verdict.message)
-        faults = [f"“{verdict.text}”: {verdict.message}".removeprefix("“”: ") for verdict in report.errors]
         omitted = [name for name in report.omitted if name.startswith(part.name)]
         if part.name == "stationarity":
             wrong = sum(verdict.part == "stationarity" for verdict in report.errors)
@@ -98,9 +105,15 @@ class VariedPrimal(Exercise):
             credit = (report.is_right("dual objective") + report.is_right("constraint")) / 2 * (not omitted)
         else:
             credit = report.is_right("lagrangian")
-        if credit == 1 and not faults:
+        if credit == 1 and report.ok:
             return RIGHT
-        return Judgement(min(credit, 0.75), " ".join([*faults, *(f"Missing: {name}." for name in omitted)]))
+        wrong_lines = [f"“{each.text}” is wrong." if each.status == "wrong" else "" for each in report.errors]
+        told = [
+            f"{line} {each.message}".strip() for line, each in zip(wrong_lines, report.errors, strict=True)
+        ]
+        untold = dict.fromkeys(line or "A constraint is missing." for line in wrong_lines)
+        missing = [f"Missing: {name}." for name in omitted]
+        return Judgement(min(credit, 0.75), " ".join([*untold, *missing]), " ".join(told + missing))
 
     def working(self) -> str:
         return self.derivation.markdown("Lagrangian", "Stationarity", "Substitution", "Dual", level=4)

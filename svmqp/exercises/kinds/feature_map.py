@@ -37,7 +37,7 @@ class FeatureMapping(Exercise):
             rf"Let $\mathbf{{x}} = {tex(self.x)}$ and $\mathbf{{z}} = {tex(self.z)}$. The feature map"
             + display(r"\Phi(\mathbf{x}) = (1, \sqrt{2} x_1, \sqrt{2} x_2, x_1^2, \sqrt{2} x_1 x_2, x_2^2)")
             + r"belongs to the kernel $K(\mathbf{x}, \mathbf{z}) = (\mathbf{x} \cdot \mathbf{z} + 1)^2$. Let $\Psi$ "
-            r"be the same map without the three factors $\sqrt{2}$."
+            r"be the same map without the three factors $\sqrt{2}$. Apply both maps, and check them against $K$."
         )
 
     @property
@@ -49,7 +49,7 @@ class FeatureMapping(Exercise):
             Numbers(
                 "kernel",
                 2,
-                r"the value of $\Phi(\mathbf{x}) \cdot \Phi(\mathbf{z})$. Check it against $K$.",
+                r"the value of $\Phi(\mathbf{x}) \cdot \Phi(\mathbf{z})$.",
                 "Φ(x)·Φ(z) must equal K(x, z) = (x·z + 1)².",
             ),
             Numbers(

@@ -11,7 +11,7 @@ from random import Random
 from typing import Any, Self
 
 from svmqp.exercises.exercise import Exercise, Given, Integers
-from svmqp.exercises.notation import combination, display, factor, tex
+from svmqp.exercises.notation import combination, display, tex
 from svmqp.exercises.parts import RIGHT, Between, Choices, Judgement, Numbers, Part, Slip
 
 
@@ -73,12 +73,20 @@ class KernelOrNot(Exercise):
 
     @property
     def parts(self) -> tuple[Part, ...]:
+        mercer = "That one has a Gram matrix that is not positive semidefinite."
+        product = "Φ(x)·Φ(z) = p² + pq (x + z) + (q² + r²) xz must equal the kernel."
         return (
-            Choices("which", 1, "the kernel, `A` or `B`.", "That one has a Gram matrix that is not PSD.", options=("A", "B")),
-            Numbers("map", 2, "the numbers $(p, q, r)$.", "Φ(x)·Φ(z) = p² + pq (x + z) + (q² + r²) xz must equal the kernel.", size=3),
-            Numbers("gram", 1, "the entries $(K_{11}, K_{12}, K_{22})$.", "Kᵢⱼ is the function at (xᵢ, xⱼ).", size=3),
-            Numbers("t", 1, r"any $t$ for which $\mathbf{v} = (1, t)$ has $\mathbf{v}^\top K \mathbf{v} < 0$."),
-        )  # fmt: skip
+            Choices("which", 1, "the kernel, `A` or `B`.", mercer, options=("A", "B")),
+            Numbers("map", 2, "the numbers $(p, q, r)$.", product, size=3),
+            Numbers(
+                "gram",
+                1,
+                "the entries $(K_{11}, K_{12}, K_{22})$.",
+                "Kᵢⱼ is the function at (xᵢ, xⱼ).",
+                size=3,
+            ),
+            Numbers("t", 1, r"any $t$ with $(1, t) K (1, t)^\top < 0$."),
+        )
 
     def solve(self) -> dict[str, Any]:
         (a, b, c), (k11, k12, k22) = self.valid, self.gram
@@ -125,9 +133,10 @@ class KernelOrNot(Exercise):
             f"\n\nFor ${other}$ the same equations would need $r^2 < 0$. On the two points,"
             + display(
                 rf"K = \begin{{pmatrix}} {k11} & {k12} \\ {k12} & {k22} \end{{pmatrix}}, \qquad \mathbf{{v}}^\top K "
-                rf"\mathbf{{v}} = {combination([(k11, ''), (2 * k12, 't'), (k22, 't^2')])}."
+                rf"\mathbf{{v}} = {combination([(k11, ''), (2 * k12, 't'), (k22, 't^2')])}"
             )
-            + rf"This is least at $t = -{factor(k12)}/{k22}$, where it is ${tex(self.form(t.middle))}$. So $K$ is "
+            + rf"for $\mathbf{{v}} = (1, t)$. This is least at $t = {tex(t.middle)}$, "
+            rf"where it is ${tex(self.form(t.middle))}$. So $K$ is "
             rf"not positive semidefinite, and ${other}$ is no kernel. Any $t$ between about "
             f"${t.middle - t.reach:.2f}$ and ${t.middle + t.reach:.2f}$ shows it."
         )

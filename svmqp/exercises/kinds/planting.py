@@ -39,12 +39,12 @@ def two_classes(
     Given C there are also two bound support vectors: one inside its margin, and one misclassified.
     """
     normal = [rng.choice((-1, 1)) * entry for entry in rng.choice([(1, 1), (1, 2), (2, 1)])]
-    gap = rng.choice((2, 4) if C else (3, 4, 5, 6))  # between the margins' values of normal·x
+    gap = rng.choice((2, 3, 4, 5) if C else (3, 4, 5, 6))  # between the margins' values of normal·x
     middle = 2 * int(np.dot(normal, random_point(rng, span[0], span[-1]))) + gap
     f = {x: (2 * (normal[0] * x[0] + normal[1] * x[1]) - middle) / gap for x in product(span, span)}
     side = rng.choice((-1, 1))
     # Each point's label, and the least and greatest y f that it may have.
-    wanted = [(side, 1, 1), (side, 1, 1), (-side, 1, 1)]
+    wanted: list[tuple[int, float, float]] = [(side, 1, 1), (side, 1, 1), (-side, 1, 1)]
     if C:
         inside = rng.choice((-1, 1))
         wanted += [(inside, -0.1 if gap == 2 else 0.1, 0.9), (-inside, -2, -0.1)]

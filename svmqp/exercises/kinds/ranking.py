@@ -10,7 +10,6 @@ import numpy as np
 
 from svmqp.arrays import Array
 from svmqp.exercises.exercise import Given, Integers, Points, own
-from svmqp.exercises.kinds.hard_margin import multipliers
 from svmqp.exercises.kinds.planting import random_point, solved
 from svmqp.exercises.notation import display, table, tex
 from svmqp.exercises.optimality import Optimisation
@@ -56,17 +55,17 @@ class Preferences(Optimisation):
         return (
             r"Learn a score $f(\mathbf{x}) = \mathbf{w} \cdot \mathbf{x}$ for these items."
             + table({r"\mathbf{x}_i": self.X})
-            + f"The pairs, in order, rank item {', '.join(pairs[:-1])} and {pairs[-1]}. Minimise "
-            rf"$\tfrac{{1}}{{2}} \|\mathbf{{w}}\|^2 + C \sum_k \xi_k$ with $C = {self.C}$. If pair $k$ ranks $i$ above "
-            r"$j$, it needs $f(\mathbf{x}_i) - f(\mathbf{x}_j) \ge 1 - \xi_k$ with $\xi_k \ge 0$, and has the "
-            r"multiplier $\alpha_k$."
+            + f"Three pairs rank item {', '.join(pairs[:-1])} and {pairs[-1]}. Minimise "
+            rf"$\tfrac{{1}}{{2}} \|\mathbf{{w}}\|^2 + C \sum \xi_{{i,j}}$ with $C = {self.C}$, where a pair that ranks "
+            r"$i$ above $j$ needs $f(\mathbf{x}_i) - f(\mathbf{x}_j) \ge 1 - \xi_{i,j}$ and $\xi_{i,j} \ge 0$."
         )
 
     @property
     def parts(self) -> tuple[Part, ...]:
-        expansion = "Stationarity fails: w = Σ αₖ(xᵢ − xⱼ) at the optimum."
+        alpha = [rf"\alpha_{{{i + 1},{j + 1}}}" for i, j in self.pairs]
+        expansion = "Stationarity fails: w = Σ αᵢⱼ(xᵢ − xⱼ) at the optimum."
         return (
-            multipliers(len(self.pairs)),
+            Numbers("alpha", 2, f"the pairs' multipliers ${tex(alpha)}$.", size=len(alpha)),
             Numbers("w", 2, "the vector $(w_1, w_2)$.", expansion, size=2),
             Numbers(
                 "score", 1, f"the score of a new item at ${tex(self.query)}$.", "The score is w·x, with no b."

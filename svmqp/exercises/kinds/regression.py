@@ -36,12 +36,13 @@ class Regression(Optimisation):
 
     @classmethod
     def draft(cls, rng: Random) -> Self | None:
-        w = rng.choice((-1, 1)) * Fraction(*rng.choice([(1, 2), (1, 1), (3, 2), (1, 3), (2, 3)]))
+        sign = rng.choice((-1, 1))
+        w = sign * Fraction(*rng.choice([(1, 2), (1, 1), (3, 2), (1, 3), (2, 3)]))
         b, epsilon = rng.randint(1, 8), 1
         *x, query = rng.sample(range(8), 5)
         # The tube is as flat as it can be, so its two support vectors pull it towards a steeper slope.
         left, right = sorted(x[:2])
-        y = {left: w * left + b - np.sign(w) * epsilon, right: w * right + b + np.sign(w) * epsilon}
+        y = {left: w * left + b - sign * epsilon, right: w * right + b + sign * epsilon}
         y |= {each: Fraction(round(w * each + b + rng.uniform(-0.4, 0.4))) for each in x[2:]}
         if any(value.denominator > 1 or not 0 <= value <= 9 for value in y.values()) or not w * query + b:
             return None

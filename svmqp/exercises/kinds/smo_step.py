@@ -10,7 +10,7 @@ import numpy as np
 
 from svmqp.exercises.exercise import Exercise, Given, Integers, Points, own
 from svmqp.exercises.kinds.planting import is_tidy, random_point
-from svmqp.exercises.notation import combination, display, factor, labelled, table, tex
+from svmqp.exercises.notation import combination, display, labelled, table, tex
 from svmqp.exercises.parts import Numbers, Part, Slip, follows
 from svmqp.solvers.smo.step import update_pair
 
@@ -52,12 +52,14 @@ class SMOStep(Exercise):
     def parts(self) -> tuple[Part, ...]:
         box = "The box 0 ≤ α₁, α₂ ≤ C and the equality Σ αᵢyᵢ = 0 together bound α₂."
         best = "α₂ moves by y₂(E₁ − E₂)/η and is clipped to [L, H]. Then α₁ moves to keep Σ αᵢyᵢ = 0."
+        errors = "Eᵢ = f(xᵢ) − yᵢ, where f sums over all the points."
+        curvature = "With the linear kernel, η = ‖x₁ − x₂‖²."
         return (
-            Numbers("errors", 1, r"$(E_1, E_2)$, where $E_i = f(\mathbf{x}_i) - y_i$.", "Eᵢ = f(xᵢ) − yᵢ sums over all the points.", size=2),
-            Numbers("eta", 1, r"the curvature $\eta = K_{11} + K_{22} - 2 K_{12}$.", "With the linear kernel, η = ‖x₁ − x₂‖²."),
+            Numbers("errors", 1, r"$(E_1, E_2)$, where $E_i = f(\mathbf{x}_i) - y_i$.", errors, size=2),
+            Numbers("eta", 1, r"the curvature $\eta = K_{11} + K_{22} - 2 K_{12}$.", curvature),
             Numbers("bounds", 1, r"$(L, H)$, the least and greatest feasible $\alpha_2$.", box, size=2),
             Numbers("new", 2, r"$(\alpha_1, \alpha_2)$ after the step.", best, size=2),
-        )  # fmt: skip
+        )
 
     def bounds(self, same_labels: bool) -> tuple[int, int]:
         a1, a2 = self.alpha[:2]

@@ -31,7 +31,7 @@ class Overlapping(Optimisation):
 
     @classmethod
     def draft(cls, rng: Random) -> Self | None:
-        C = rng.choice((1, 2))
+        C = rng.randint(1, 4)
         data = two_classes(rng, range(-2, 4), beyond=2, C=C)
         return cls(*data, C) if data else None
 

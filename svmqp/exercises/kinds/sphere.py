@@ -36,7 +36,7 @@ class Sphere(Optimisation):
 
     @classmethod
     def draft(cls, rng: Random) -> Self | None:
-        radius_squared, center = rng.choice((5, 10, 13, 17)), random_point(rng, -2, 3)
+        radius_squared, center = rng.choice((5, 10, 13, 17, 20, 25)), random_point(rng, -2, 3)
         on = rng.sample([offset for offset, length in _LENGTHS.items() if length == radius_squared], 3)
         inside = rng.sample([offset for offset, length in _LENGTHS.items() if 0 < length < radius_squared], 2)
         # The centre is a mixture of the three, and must not be simply the mean of them or of all five.

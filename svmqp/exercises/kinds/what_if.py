@@ -36,7 +36,7 @@ class WhatIf(Separable):
         w, b = base.optimum.w.astype(float), float(base.optimum.b)
         support = base.optimum.support.tolist()
         new = {(*x, y): y * (w @ x + b) for x in product(SPAN, SPAN) if x not in base.X for y in (-1, 1)}
-        choices = [
+        choices: list[list[Integers]] = [
             [(row,) for row in support],
             [(row,) for row in range(len(base.X)) if row not in support],
             [change for change, yf in new.items() if yf > 1.01],

@@ -1,0 +1,58 @@
+"""A class of 200, with all twelve kinds on each sheet: set it in under 60 s, and mark it in under 10 s.
+
+Each time is that of a whole command, start-up included.
+"""
+
+import csv
+import random
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from tests.benchmarks.timing import best_time, print_table
+
+STUDENTS = 200
+
+
+def svmqp(folder, line):
+    subprocess.run(
+        [sys.executable, "-m", "svmqp", *line.split()], cwd=folder, check=True, capture_output=True
+    )
+
+
+def spoil(source, target, share):
+    """Replace this share of the answers with another sheet's, which are well formed and nearly always wrong."""
+    header, *rows = csv.reader(source.read_text(encoding="utf-8-sig").splitlines())
+    rng = random.Random(0)
+    spoilt = [
+        row[:3] + [rng.choice(rows)[k] if rng.random() < share else row[k] for k in range(3, len(row))]
+        for row in rows
+    ]
+    with target.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header, *spoilt])
+
+
+def measurements(folder):
+    def seconds(line):
+        return best_time(partial(svmqp, folder, line), repeats=1)[0]
+
+    for name in ("latex", "markdown", "notebook", "moodle"):
+        yield (
+            f"set, as {name}",
+            seconds(f"exercise --count {STUDENTS} --seed 1 --format {name} --out {name}"),
+            60,
+        )
+    for share in (0, 0.25):
+        spoil(folder / "latex/key/right-answers.csv", folder / "answers.csv", share)
+        yield f"mark, with {share:.0%} wrong", seconds("grade latex answers.csv --force"), 10
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        print_table([f"{STUDENTS} sheets of 12 exercises", "seconds", "target"], measurements(Path(folder)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,171 @@
+"""What is handed out opens in its own program, keeps names as text, and holds no answers."""
+
+import base64
+import json
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import openpyxl
+import pytest
+from markdown_it import MarkdownIt
+
+from svmqp.exercises import grade, make_sheets, write_sheets
+from svmqp.exercises.parts import Between, entries_of
+
+NAMES = ["O'Brien & Søn_1", "../x", "=1+1", r"<b>\input{y}</b> %$#~^ *李*"]
+SEED = 918273645
+
+
+@pytest.fixture(scope="module")
+def key():
+    return make_sheets(roster=NAMES, seed=SEED, title="Week 1/2 & more")
+
+
+@pytest.fixture(scope="module")
+def folder(key, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("set") / "sheets"
+    write_sheets(key, folder, ["latex", "markdown", "notebook", "moodle"])
+    return folder
+
+
+def test_names_stay_inside_the_folder(folder):
+    assert [path.name for path in folder.parent.iterdir()] == ["sheets"]
+    stems = sorted(path.stem for path in (folder / "handouts").glob("*.md"))
+    assert stems == ["001-obrien-sn-1", "002-x", "003-1-1", "004-b-input-y-b"]
+
+
+def test_names_stay_text_in_markdown_and_spreadsheets(folder):
+    page = MarkdownIt().render((folder / "handouts/004-b-input-y-b.md").read_text())
+    assert r"&lt;b&gt;\input{y}&lt;/b&gt; %$#~^ *李*" in page
+    cells = openpyxl.load_workbook(folder / "answers.xlsx").active
+    assert [(cell.value, cell.data_type) for cell in cells["B"][1:]] == [(name, "s") for name in NAMES]
+    assert cells["D2"].number_format == "@"
+    assert "\n3,'=1+1," in (folder / "answers.csv").read_text()
+
+
+def test_handouts_hold_no_answers_and_nothing_holds_the_seed(folder, key):
+    for path in folder.rglob("*.*"):
+        assert str(SEED).encode() not in path.read_bytes()
+    handouts = [path.read_text() for path in (folder / "handouts").glob("001-*")]
+    solution = (folder / "key/solutions/001-obrien-sn-1.md").read_text()
+    assert len(handouts) == 3
+    for exercise in key.sheets[0].exercises[:-1]:
+        assert exercise.solution() in solution
+        for name, answer in exercise.answers().items():
+            telling = answer if len(answer) > 12 else f"{name} = {answer}`"
+            assert telling in solution and not any(telling in text for text in handouts)
+
+
+@pytest.mark.skipif(
+    not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs pdflatex and pdftotext"
+)
+@pytest.mark.parametrize(
+    ("name", "names"),
+    [
+        (
+            "handouts/all-sheets.tex",
+            ["O’Brien & Søn_1", "../x", "=1+1", r"<b>\input{y}</b> %$#~^ *[U+674E]*"],
+        ),
+        ("key/solutions/001-obrien-sn-1.tex", ["O’Brien & Søn_1", "Answers."]),
+    ],
+)
+def test_latex_compiles(folder, tmp_path, name, names):
+    source = folder / name
+    command = [
+        "pdflatex",
+        "-halt-on-error",
+        "-interaction=nonstopmode",
+        f"-output-directory={tmp_path}",
+        source.name,
+    ]
+    log = subprocess.run(command, cwd=source.parent, capture_output=True, check=True, timeout=120).stdout
+    assert b"Overfull" not in log
+    text = subprocess.check_output(["pdftotext", tmp_path / f"{source.stem}.pdf", "-"], text=True)
+    assert [each for each in names if each not in text] == []
+
+
+def filled(path, sheet):
+    """The notebook with right answers typed between its quotes."""
+    notebook = json.loads(path.read_text())
+    for cell, exercise in zip(notebook["cells"][3::2], sheet.exercises, strict=True):
+        for name, answer in exercise.answers().items():
+            cell["source"] = cell["source"].replace(f' {name}=r""', f' {name}=r"{answer}"')
+    return notebook
+
+
+def test_a_notebook_checks_itself_without_the_key(folder, key, tmp_path):
+    nbformat, nbclient = pytest.importorskip("nbformat"), pytest.importorskip("nbclient")
+    notebook = nbformat.from_dict(filled(folder / "handouts/002-x.ipynb", key.sheets[1]))
+    nbformat.validate(notebook)
+    nbclient.NotebookClient(notebook, timeout=120, resources={"metadata": {"path": tmp_path}}).execute()
+    reports = [cell.outputs[0].data["text/plain"].splitlines()[0] for cell in notebook.cells[3::2]]
+    assert reports == [f"{exercise.title}: 5 of 5" for exercise in key.sheets[1].exercises]
+
+
+def test_returned_notebooks_are_marked_and_never_run(folder, key, tmp_path):
+    notebook = filled(folder / "handouts/002-x.ipynb", key.sheets[1])
+    notebook["cells"][1]["source"] = f"open({str(tmp_path / 'ran')!r}, 'w'); self_check"
+    notebook["cells"][3]["source"] = (
+        'self_check({"kind": "picture", "X": [[0, 0], [2, 0]], "y": [-1, 1]}, b="-1")'
+    )
+    (tmp_path / "Untitled.ipynb").write_text(json.dumps(notebook))
+    (tmp_path / "broken.ipynb").write_text("{")
+    book = grade(key, tmp_path)
+    assert [result.score for result in book.results] == [None, 55, None, None]
+    assert book.results[1].flags == ("Missing: 1 w, 1 b, 1 margin.",)
+    assert "not a readable notebook" in book.strays[0].doubt
+    assert not (tmp_path / "ran").exists()
+
+
+def gaps(question):
+    """Each Cloze gap's weight, type and alternatives, by the syntax in Moodle's manual."""
+    found = re.findall(
+        r"\{(\d+):(NUMERICAL|MULTICHOICE):(.*?)(?<!\\)\}", question.findtext("questiontext/text")
+    )
+    return [(int(weight), kind, re.split(r"(?<!\\)~", body)) for weight, kind, body in found]
+
+
+def test_moodle_file_follows_the_format(folder):
+    text = (folder / "key/moodle.xml").read_text()
+    assert text.startswith('<?xml version="1.0" encoding="UTF-8"?>\n<quiz>')
+    quiz = ElementTree.fromstring(text.encode())
+    assert [question.get("type") for question in quiz] == ["category", *["cloze"] * 4] * 11 + [
+        "category",
+        *["essay"] * 4,
+    ]
+    assert quiz[0].findtext("category/text") == "$course$/Week 1//2 & more/01 A margin from a picture"
+    assert quiz[1].findtext("name/text") == "picture 001 O'Brien & Søn_1"
+    images = 0
+    for question in quiz.findall("question[name]"):
+        body = question.findtext("questiontext[@format='html']/text")
+        assert "$" not in body + question.findtext("generalfeedback/text")
+        files = question.findall("questiontext/file[@encoding='base64']")
+        assert re.findall('src="@@PLUGINFILE@@/(.*?)"', body) == [file.get("name") for file in files]
+        images += sum(base64.b64decode(file.text).startswith(b"\x89PNG") for file in files)
+        for _, kind, alternatives in gaps(question):
+            assert sum(each.startswith("=") for each in alternatives) == 1
+            pattern = r"(=|%\d+%)-?[\d.]+:[\d.]+(#[^#]*)?" if kind == "NUMERICAL" else r"=?\w+"
+            assert all(re.fullmatch(pattern, each) for each in alternatives), alternatives
+    assert images == 5 * 4
+
+
+def test_moodle_accepts_two_decimals_and_gives_nothing_for_zeros(folder, key):
+    def accepts(alternative, typed):
+        middle, tolerance = map(float, re.match(r"(?:=|%\d+%)(.*?):([\d.]+)", alternative).groups())
+        return abs(typed - middle) <= tolerance
+
+    exercises = [sheet.exercises[position] for position in range(11) for sheet in key.sheets]
+    questions = ElementTree.parse(folder / "key/moodle.xml").findall("question[@type='cloze']")
+    for exercise, question in zip(exercises, questions, strict=True):
+        values = [value for part in exercise.parts for value in entries_of(exercise.expected[part.name])]
+        for value, (weight, kind, alternatives) in zip(values, gaps(question), strict=True):
+            if kind == "MULTICHOICE":
+                assert f"={value}" in alternatives
+            else:
+                assert accepts(
+                    alternatives[0], round(float(value.middle if isinstance(value, Between) else value), 2)
+                )
+                assert not weight or not any(accepts(each, 0) for each in alternatives)
+        assert sum(weight for weight, _, _ in gaps(question)) == 100
