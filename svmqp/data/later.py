@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from svmqp import inputs
-from svmqp.data.classes import against_rest
+from svmqp.data.classes import against_rest, among
 from svmqp.data.columns import all_present, assemble, open_data, read_labels, respell
 from svmqp.data.dataset import Dataset, Schema
 from svmqp.data.labels import numbers_as_labels
@@ -101,8 +101,9 @@ def _from_table(table: Table, schema: Schema) -> tuple[Dataset, np.ndarray]:
             continue
         columns[name] = respell(labels(name), schema.categories[name])
         if unseen := set(columns[name]) - {None, *schema.categories[name]}:
+            where = on_lines(table.cells.index[among(columns[name], list(unseen))])
             notices.append(
-                f"In {named(here[name])}, training never saw {listing(sorted(map(repr, unseen)))}, "
+                f"In {named(here[name])}, training never saw {listing(sorted(map(repr, unseen)))} ({where}), "
                 "which counts as none of the known categories."
             )
     y = None

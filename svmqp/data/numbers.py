@@ -62,18 +62,21 @@ class Numbers:
         # The cells lie in memory row by row, so converting many columns together is several times faster.
         cells = table.cells.to_numpy()
         likely = np.array([plain_numbers(top) is not None for top in cells[:20].T])
-        if (block := plain_numbers(cells.compress(likely, axis=1))) is not None:
+        if self._mark != "," and (block := plain_numbers(cells.compress(likely, axis=1))) is not None:
             self._plain.update(zip(table.cells.columns[likely], np.ascontiguousarray(block.T), strict=True))
 
     def plain(self, column: str) -> np.ndarray | None:
+        """The column, if it can be read without a look at each cell."""
         if column not in self._plain:
-            self._plain[column] = plain_numbers(self.table.cells[column].to_numpy())
+            cells = self.table.cells[column].to_numpy()
+            if self._mark == ",":  # a point may then separate thousands, so make it stop the quick way
+                cells = np.array([cell.replace(".", "?").replace(",", ".") for cell in cells], dtype=object)
+            self._plain[column] = plain_numbers(cells)
         return self._plain[column]
 
     def read(self, column: str, advice: str = "") -> np.ndarray:
         """The column, or an `InputError` that names the first cell that is no number and ends in `advice`."""
-        values = self.plain(column)
-        if values is not None and self._mark != ",":
+        if (values := self.plain(column)) is not None:
             return values
         cells = self.table.cells[column]
         codes, spellings = pd.factorize(cells.to_numpy())

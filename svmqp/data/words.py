@@ -17,12 +17,13 @@ def tidy(cell: str) -> str:
 
 
 def key(cell: str) -> str:
-    """What is left of a word when case and spaces are ignored.
+    """What is left of a word when case, spaces, the width of letters and a final full stop are ignored.
 
-    >>> key(" Iris Setosa") == key("iris  setosa")
+    >>> key(" Iris Setosa") == key("iris  setosa.")
     True
     """
-    return tidy(cell).casefold().replace(" ", "")
+    word = unicodedata.normalize("NFKC", tidy(cell)).casefold().replace(" ", "")
+    return word.removesuffix(".") or word
 
 
 def is_missing(cell: str) -> bool:

@@ -205,12 +205,18 @@ def test_queries(read, saved):
 
 def test_later_files_match_by_name_or_position(read, saved):
     schema = read("id,size,colour,y\n1,5,red,a\n2,6,blue,b\n3,7,red,a\n").schema
-    for text in ["COLOUR;more;Size\nRed;1;2,5\n", "9,2.5,red,a\n", "9,2.5,red\n", "2.5,red\n"]:
+    for text in [
+        "COLOUR;more;Size\nRed;1;2,5\n",
+        "9,2.5,red,a\n",
+        "9,2.5,red.\n",
+        "9,2.5,ｒｅｄ\n",
+        "2.5,red\n",
+    ]:
         assert read_like(saved(text), schema).X.tolist() == [[2.5, 0, 1]]
     later = read_like(saved("size,colour,y\n1,green,A\n,red,b\n2,blue,\n"), schema)
     assert (later.X.tolist(), later.y.tolist()) == ([[1, 0, 0], [2, 1, 0]], ["a", None])
     assert later.incomplete.tolist() == [3]
-    assert "never saw 'green'" in str(later)
+    assert "never saw 'green' (line 2)" in str(later)
     for text, message in [
         ("size,y\n1,a\n", "lacks column 'colour'"),
         ("1\n2\n", "1 column"),

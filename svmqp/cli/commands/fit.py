@@ -35,7 +35,7 @@ def command(
         bool, typer.Option("--cv", help="Choose parameters by cross-validation: 5 folds, or as in --cv 10.")
     ] = False,
     # Typer has no option whose value may be left out, so the number after --cv arrives as an argument.
-    folds: Annotated[str | None, typer.Argument(hidden=True, metavar="")] = None,
+    folds: Annotated[str | None, typer.Argument(hidden=True, metavar="FOLDS")] = None,
     multiclass: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="ovr, each class against the rest (default), or ovo, each pair."),
@@ -51,8 +51,7 @@ def command(
 ) -> None:
     """Train on a file by SMO, score the result, and save it for `svmqp predict`.
 
-    With --cv, a list like -C 1,10,100 gives the values to try and a single value fixes the parameter. Those of C,
-    gamma, epsilon and nu that are left out get a default grid.
+    With --cv, a list like -C 1,10 is tried, one value is fixed, and a parameter left out gets a default grid.
 
     Example: svmqp fit soft-margin train.csv --kernel rbf --scale standard --cv --model model.json
     """

@@ -26,8 +26,9 @@ def command(
 ) -> None:
     """Predict each row of a file with a saved model, as CSV.
 
-    Columns match by name. A row with a missing cell keeps its place, with an empty prediction. What was read goes
-    to standard error, with the score if the file has the target.
+    Columns match by name. A row with a missing cell keeps its place, with an empty prediction.
+
+    What was read goes to standard error, with the score if the file has the target.
 
     Example: svmqp predict model.json new.csv -o predictions.csv
     """
