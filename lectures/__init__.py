@@ -1,0 +1,1 @@
+"""The course: its pages, and in `hooks` the code that runs them."""

@@ -1,0 +1,50 @@
+"""What MkDocs calls."""
+
+import re
+import sys
+from pathlib import Path
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
+
+sys.path.insert(0, str(Path(__file__).parents[2]))  # `figures` and `lectures` are not installed
+
+from lectures.hooks import assets, cells, mathml, notebooks, offline
+
+_scratch = cells.Scratch()
+
+
+def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> str:
+    source = Path(page.file.src_uri)
+    _scratch.enter()  # until the page is rendered, because the manual's examples run only then
+    try:
+        pieces = cells.run(markdown, execute=source.parts[0] != "manual")
+    except cells.CellError as error:
+        raise PluginError(f"{source}, {error}") from error
+    markdown = "\n".join(piece.on_the_web() for piece in pieces)
+    if source.name[0].isdigit():
+        link = assets.publish(f"notebooks/{source.stem}.ipynb", notebooks.notebook(pieces))
+        button = f"[Download this lecture as a notebook]({link}){{ .notebook download }}"
+        markdown = re.sub(r"(?m)^# .*", lambda title: f"{title[0]}\n\n{button}", markdown, count=1)
+    for path in assets.PUBLISHED.keys() - files.src_uris.keys():
+        files.append(File.generated(config, path, content=assets.PUBLISHED[path]))
+    return markdown
+
+
+def on_page_content(html: str, page: Page, **_: object) -> str:
+    _scratch.leave()
+    try:
+        return mathml.typeset(html)
+    except mathml.FormulaError as error:
+        raise PluginError(f"{page.file.src_uri}, {error}") from error
+
+
+def on_build_error(**_: object) -> None:
+    _scratch.leave()
+
+
+def on_post_build(config: MkDocsConfig) -> None:
+    offline.add_fonts(Path(config.site_dir))
+    offline.add_search_from_disk(Path(config.site_dir))

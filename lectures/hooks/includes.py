@@ -1,0 +1,118 @@
+"""What a page takes from the package, so that it is never pasted. Each function returns Markdown."""
+
+import functools
+import inspect
+import pkgutil
+import re
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+
+from figures import scripts
+from lectures.hooks import assets
+from svmqp import exercises
+from svmqp.derivations import ERRATA, PRIMALS, derive
+from svmqp.plotting import FORMATS, NOTATIONS, to_bytes
+
+
+def figure(name: str) -> str:
+    """A figure of the gallery, with its caption."""
+    title, caption = _described(name)
+    link = f"[Script and downloads](/gallery.md#{name}){{ .aside }}"
+    return f'<div class="figure" markdown="1">\n\n{_images(name)}\n\n**{title}.** {caption} {link}\n\n</div>'
+
+
+def gallery(sections: dict[str, str]) -> str:
+    """Every figure, with its script and downloads. Each section names its scripts, and the rest come last."""
+    named = {title: names.split() for title, names in sections.items()}
+    named["More figures"] = [name for name in scripts() if not any(name in each for each in named.values())]
+    return "\n\n".join(
+        "\n\n".join([f"## {title}", *map(_gallery_entry, names)]) for title, names in named.items() if names
+    )
+
+
+def _gallery_entry(name: str) -> str:
+    (title, caption), images = _described(name), _images(name)
+    script = inspect.getsource(scripts()[name])
+    assets.publish(f"figures/{name}.py", script.encode())
+    endings = {f".{each}": each.upper() for each in FORMATS} | {"-dark.svg": "Dark SVG", ".py": "Script"}
+    links = " ".join(f"[{label}](/figures/{name}{end}){{ download }}" for end, label in endings.items())
+    return "\n\n".join(
+        [
+            f"### {title} {{ #{name} }}",
+            f'<div class="figure" markdown="1">\n\n{images}\n\n{caption}\n\n</div>',
+            f"{links}\n{{ .downloads }}",
+            _folded(f"figures/{name}.py", f"```python\n{script}```"),
+        ]
+    )
+
+
+def _described(name: str) -> tuple[str, str]:
+    title, _, caption = inspect.cleandoc(scripts()[name].__doc__ or "").partition("\n\n")
+    return title, " ".join(caption.split())
+
+
+@functools.cache
+def _images(name: str) -> str:
+    draw, title = scripts()[name].draw, _described(name)[0]
+    drawn = draw("slides")
+    links = {each: assets.publish(f"figures/{name}.{each}", to_bytes(drawn, each)) for each in FORMATS}
+    dark = assets.publish(f"figures/{name}-dark.svg", to_bytes(draw("dark"), "svg", transparent=True))
+    return f"![{title}]({links['svg']}#only-light)![{title}]({dark}#only-dark)"
+
+
+def derivation(formulation: str, *titles: str, linear: bool = False) -> str:
+    """These steps of the derived dual, as formulas only. Before the lecture on kernels, `linear` leaves out Φ."""
+    primal = re.sub(r"phi\((x_\w)\)", r"\1", PRIMALS[formulation]) if linear else formulation
+    displays = (f"$$\n{step['latex']}\n$$" for step in derive(primal).as_dict(*titles)["steps"])
+    return re.sub(r"\\mathbf(\{\w\})", r"\1", "\n\n".join(displays))  # the lectures' vectors are not bold
+
+
+def source(*names: str) -> str:
+    """The source of these functions or methods, which are in one file."""
+    found = [pkgutil.resolve_name(name) for name in names]
+    code = "\n\n".join(textwrap.dedent(inspect.getsource(each)) for each in found)
+    path = Path(*found[0].__module__.split(".")).with_suffix(".py").as_posix()
+    return f'```python title="{path}"\n{code}```'
+
+
+def exercise(kind: str, seed: int) -> str:
+    """A generated exercise, with its solution folded."""
+    drawn = exercises.generate(kind, seed)
+    picture = drawn.figure()
+    solution = re.sub(r"(?m)^#+ (.*)", r"**\1.**", drawn.solution())  # headings would enter the contents
+    parts = [
+        f"### {drawn.title}",
+        drawn.statement(),
+        assets.picture(picture, "The points of this exercise") if picture else "",
+        _folded("Solution", solution),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def errata(kind: str) -> str:
+    """The errata of one kind, each with its two claims tested now."""
+    chosen = [erratum for erratum in ERRATA if erratum.kind == kind]
+    if failed := [str(erratum) for erratum in chosen if not erratum.ok]:
+        raise AssertionError("\n\n".join(["These errata are not borne out:", *failed]))
+    return "\n".join(erratum.markdown() for erratum in chosen)
+
+
+def notation(**meanings: str) -> str:
+    """A table of these symbols, as the figures write them for the course and for each deck."""
+    rows = [
+        ["Meaning", "This course", *map(str.capitalize, list(NOTATIONS)[1:])],
+        ["---"] * (1 + len(NOTATIONS)),
+    ]
+    for name, meaning in meanings.items():
+        rows.append([meaning, *(f"${getattr(each, name)}$" for each in NOTATIONS.values())])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _folded(summary: str, markdown: str) -> str:
+    return f'<details markdown="1"><summary>{summary}</summary>\n\n{markdown}\n\n</details>'
+
+
+INCLUDES: dict[str, Callable[..., str]] = {
+    each.__name__: each for each in (figure, gallery, derivation, source, exercise, errata, notation)
+}
