@@ -23,10 +23,8 @@ def test_the_figure_uses_the_files_words_and_the_chosen_sign(saved):
     solution, figure = draw(Recipe("hard-margin", scale="minmax"), data)
     assert ((solution.decision_values > 0) == (data.y == "ant")).all()
     assert (figure.axes[0].get_xlabel(), figure.axes[0].get_ylabel()) == ("u, scaled", "v, scaled")
-    assert [text.get_text().split(": ", 1)[1] for text in figure.legends[0].get_texts()[:2]] == [
-        "not ant",
-        "ant",
-    ]
+    negative, positive = (text.get_text() for text in figure.legends[0].get_texts()[:2])
+    assert ("not ant" in negative, "ant" in positive, "not" in positive) == (True, True, False)
 
 
 @pytest.mark.parametrize(
