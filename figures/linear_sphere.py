@@ -12,7 +12,12 @@ from svmqp.plotting import canvas
 
 
 def draw(theme: str = "slides", notation: str = "svmqp") -> Figure:
-    X = np.vstack([np.random.default_rng(8).normal(0, 0.75, (26, 2)), [[2.3, 0.7], [-2.6, -1.4]]])
+    X = np.vstack(
+        [
+            np.random.default_rng(1).normal(0, 0.6, (16, 2)),
+            [[1.2, 1.1], [-1.7, 0.5], [0.6, -1.5], [2.6, 0.3], [-2.2, -1.5]],
+        ]
+    )
 
     with canvas(theme, notation) as (figure, ax):
         svmqp.plot(svmqp.solve(svmqp.EnclosingSphere(X, C=0.3)), ax, layers=["default", "slack", "xi"])

@@ -12,8 +12,8 @@ from svmqp.plotting import canvas
 
 
 def draw(theme: str = "slides", notation: str = "svmqp") -> Figure:
-    negative = [[1, 3], [3, 1], [0.4, 1.4], [1.5, 0.6], [-0.3, 2.6], [1.7, 1.6]]
-    positive = [[4, 3], [3.4, 4.6], [5.2, 3.9], [5.8, 2.3], [4.6, 4.9], [6.2, 3.3]]
+    negative = [[1, 3], [2, 1], [0, 1.6], [0.9, 0.5], [-0.5, 3.2], [0.7, 2.1]]
+    positive = [[3.5, 3], [3.6, 4.6], [4.9, 3.7], [5.2, 2.3], [4.6, 4.9], [5.8, 3.2]]
     problem = svmqp.HardMargin(negative + positive, np.repeat([-1, 1], [len(negative), len(positive)]))
 
     with canvas(theme, notation) as (figure, ax):

@@ -12,9 +12,11 @@ from svmqp.plotting import canvas, label, number
 
 
 def draw(theme: str = "slides", notation: str = "svmqp") -> Figure:
-    negative = [[0, 0.4], [0, 4.4], [-0.9, 1.5], [-1.3, 3.4], [-0.6, 2.7], [-1.5, 0.3], [2.9, 1.2]]
-    positive = [[4, 0], [4, 2.4], [4, 4.8], [5.1, 1.1], [4.9, 3.6], [5.5, 2.3], [2.6, 3.6]]
-    problem = svmqp.SoftMargin(negative + positive, np.repeat([-1, 1], [len(negative), len(positive)]), C=0.3)
+    negative = [[-0.4, 0.2], [0, 4.4], [-0.9, 1.5], [-1.3, 3.4], [-0.6, 2.7], [-1.5, 0.3], [2.9, 1.2]]
+    positive = [[4, 0], [4.6, 2.4], [4, 4.8], [5.1, 1.1], [4.9, 3.6], [5.5, 2.3], [2.6, 3.6]]
+    problem = svmqp.SoftMargin(
+        negative + positive, np.repeat([-1, 1], [len(negative), len(positive)]), C=0.25
+    )
     solution = svmqp.solve(problem)
 
     with canvas(theme, notation) as (figure, ax):

@@ -16,7 +16,7 @@ def draw(theme: str = "slides", notation: str = "svmqp") -> Figure:
     trace = svmqp.trace_smo(svmqp.SoftMargin(X, 2 * y - 1, C=5, kernel=svmqp.RBF(gamma=1)), tol=1e-3)
 
     with canvas(theme, notation, rows=2, columns=3) as (figure, axes):
-        for ax, steps in zip(axes.flat, [1, 2, 3, 6, 12, len(trace)], strict=True):
+        for ax, steps in zip(axes.flat, [1, 2, 3, 4, 8, len(trace)], strict=True):
             svmqp.plot(trace.solution(steps), ax, ticks=False, title=f"Step {steps}")
         add_legend(figure)
     return figure

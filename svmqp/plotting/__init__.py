@@ -10,10 +10,12 @@ from svmqp.plotting.animation import save_animation, save_frames, smo_frames
 from svmqp.plotting.convergence import plot_convergence
 from svmqp.plotting.explorer import Explorer, explore
 from svmqp.plotting.figure import FORMATS, ThemedFigure, canvas, save, to_bytes
+from svmqp.plotting.heat_map import plot_heat_map
 from svmqp.plotting.labels import label
 from svmqp.plotting.legend import add_legend
 from svmqp.plotting.notation import NOTATIONS, Notation, number, plain
 from svmqp.plotting.picture import LAYERS, plot
+from svmqp.plotting.regions import plot_regions
 from svmqp.plotting.smo_step import plot_step
 from svmqp.plotting.themes import THEMES, Theme
 
@@ -34,6 +36,8 @@ __all__ = [
     "plain",
     "plot",
     "plot_convergence",
+    "plot_heat_map",
+    "plot_regions",
     "plot_step",
     "save",
     "save_animation",

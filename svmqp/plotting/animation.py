@@ -14,9 +14,10 @@ from PIL import Image
 from svmqp import inputs
 from svmqp.files import write_atomically
 from svmqp.plotting.figure import FORMATS, canvas, save, to_bytes
+from svmqp.plotting.framing import frame
 from svmqp.plotting.legend import add_legend
 from svmqp.plotting.notation import Notation, as_notation
-from svmqp.plotting.picture import chosen_layers, draw_layers, frame
+from svmqp.plotting.picture import chosen_layers, draw_layers
 from svmqp.plotting.scene import Scene
 from svmqp.plotting.smo_step import checked_trace
 from svmqp.plotting.themes import Theme

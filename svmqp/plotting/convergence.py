@@ -10,7 +10,7 @@ from svmqp.plotting.figure import canvas
 from svmqp.plotting.legend import add_legend
 from svmqp.plotting.notation import Notation
 from svmqp.plotting.smo_step import checked_trace
-from svmqp.plotting.themes import Theme
+from svmqp.plotting.themes import MARKERS, Theme
 from svmqp.problem import Problem
 from svmqp.solvers.smo.strategies import STRATEGIES
 from svmqp.verbs.solving import solve
@@ -57,7 +57,8 @@ def plot_convergence(
         for ax, (title, curves, floor) in zip(axes, panels, strict=True):
             for k, curve in enumerate(curves):
                 style = figure.theme.line(k) | {"linewidth": 0.8 * figure.theme.line_width}
-                style |= {"marker": "o", "markersize": 4} if len(curve) <= 15 else {}
+                style |= {"marker": MARKERS[k % len(MARKERS)], "markersize": 0.7 * figure.theme.marker_size}
+                style |= {"markevery": (0.03 * k, 0.2)} if len(curve) > 15 else {}
                 ax.plot(
                     np.arange(1, len(curve) + 1), np.maximum(curve, floor / 10), label=_name(runs, k), **style
                 )

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from contourpy import contour_generator
 from matplotlib.path import Path
+from matplotlib.transforms import Bbox, BboxTransform
 
 from svmqp.arrays import Array
 from svmqp.errors import InputError
@@ -61,7 +62,16 @@ class Field:
         """The region where low < f ≤ high, if there is any."""
         regions = contour_generator(self.u, self.v, self.f, fill_type="ChunkCombinedCode")
         filled: Any = regions.filled(low, high)
-        return None if filled[0][0] is None else Path(filled[0][0], filled[1][0])
+        if filled[0][0] is None:
+            return None
+        # Matplotlib thins out the points of a line by itself, but not those of a region.
+        to_pixels = BboxTransform(
+            Bbox([[self.u[0], self.v[0]], [self.u[-1], self.v[-1]]]), Bbox([[0, 0], [600, 600]])
+        )
+        outline = Path(filled[0][0], np.minimum(filled[1][0], Path.LINETO)).cleaned(to_pixels, simplify=True)
+        return Path(
+            to_pixels.inverted().transform(np.asarray(outline.vertices)[:-1]), np.asarray(outline.codes)[:-1]
+        )
 
     def feet(self, points: Array, f: Array, value: float, view: View) -> Array:
         """For points with decision values f, the nearest places on the level line of `value`, or NaN.

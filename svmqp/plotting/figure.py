@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -48,9 +49,12 @@ class ThemedFigure(Figure):
         path = Path(fname)
         if not (path.suffix or options.get("format")):
             path = path.with_suffix(".png")
-        content = io.BytesIO()
-        _render(self, content, **options | {"format": options.get("format") or path.suffix[1:]})
-        write_atomically(path, content.getvalue())
+        write_atomically(
+            path, _content(self, **options | {"format": options.get("format") or path.suffix[1:]})
+        )
+
+    def tight_layout(self, **_options: Any) -> None:
+        """Do nothing: the figure lays itself out, and this would put the axes under the legend."""
 
 
 class SteadyLayout(ConstrainedLayoutEngine):
@@ -76,6 +80,19 @@ def _render(figure: Figure, target: Any, **options: Any) -> None:
     )
     with getattr(figure, "theme", ThemedFigure.theme).applied():
         Figure.savefig(figure, target, **options | {"metadata": options["metadata"] or None})
+
+
+def _content(figure: Figure, format: str, **options: Any) -> bytes:
+    buffer = io.BytesIO()
+    _render(figure, buffer, format=format, **options)
+    if format.lower() != "svg":
+        return buffer.getvalue()
+    # Nobody sees a hundredth of a point, and the digits past it are a third of the file.
+    return re.sub(
+        rb' [dxy]="[^"]*"',
+        lambda found: re.sub(rb"(\.\d\d)\d+|\s+(?=[A-Z])", rb"\1", found[0]),
+        buffer.getvalue(),
+    )
 
 
 def new_figure(theme: Theme, notation: Notation, size: Any, *, window: bool) -> ThemedFigure:
@@ -147,9 +164,7 @@ def to_bytes(figure: Figure, format: str = "svg", **options: Any) -> bytes:
     """
     inputs.choice("The figure's format", format, FORMATS)
     close_window(figure)
-    content = io.BytesIO()
-    _render(figure, content, format=format, **options)
-    return content.getvalue()
+    return _content(figure, format, **options)
 
 
 def save(figure: Figure, path: str | os.PathLike[str], **options: Any) -> Path:

@@ -18,6 +18,7 @@ from svmqp.arrays import Array
 ANGLES = np.radians([45, 135, -45, -135, 0, 180, 90, -90, 22, 158, -22, -158, 68, 112, -68, -112])
 DISTANCES = np.array([0.62, 0.9, 1.5, 2.2, 3.2, 4.5, 6.5])  # in font sizes
 NEEDS_LEADER = 1.2
+MOST_OBSTACLES = 5000  # a sample of a crowd shows well enough where it is
 COST_OF_POINT, COST_OF_LINE = 12.0, 0.8  # of covering one, against a cost of 1 per font size of distance
 
 
@@ -83,6 +84,7 @@ class Labels(Artist):
         ax: Any = self.axes
         frame, pixels = ax.bbox.get_points(), renderer.points_to_pixels(1.0)
         obstacles = np.vstack([np.empty((0, 4)), *_obstacles(ax, pixels)])
+        obstacles = obstacles[:: len(obstacles) // MOST_OBSTACLES + 1]
         taken = [text.get_window_extent(renderer).get_points() for text in ax.texts if text.get_text()]
         anchors = ax.transData.transform([point for point, _, _ in self.items])
         for anchor, (_, text, leader) in zip(anchors, self.items, strict=True):
@@ -144,7 +146,8 @@ def _obstacles(ax: Axes, pixels: float) -> Iterator[Array]:
         if isinstance(artist, PathCollection) and len(sizes := artist.get_sizes()):
             centres = artist.get_offset_transform().transform(artist.get_offsets())
             yield np.c_[
-                centres, np.tile([np.sqrt(sizes.max()) * pixels / 2, COST_OF_POINT], (len(centres), 1))
+                centres,
+                np.tile([(np.sqrt(sizes.max()) / 2 + 1.5) * pixels, COST_OF_POINT], (len(centres), 1)),
             ]
         elif isinstance(artist, Line2D):
             yield _along(artist.get_transform().transform(artist.get_xydata()), pixels)

@@ -13,7 +13,7 @@ from svmqp.plotting.figure import ThemedFigure
 
 GID = "legend"
 ORDER: dict[str | None, int] = {"points": 0, "free": 2, "bound": 3}  # whichever panel has them first
-ROOM = 12.8  # kept for the legend, in font sizes, so that the axes stay put while a slide gains layers
+ROOM = 13.5  # kept for the legend, in font sizes, so that the axes stay put while a slide gains layers
 SPACING: dict[str, Any] = {
     "handlelength": 1.7,
     "handletextpad": 0.6,
@@ -36,14 +36,18 @@ def add_legend(figure: Figure, *, below: bool | None = None) -> Legend | None:
     ['the same line']
     """
     entries = legend_entries(figure)
-    for old in [legend for legend in figure.legends if legend.get_gid() == GID]:
-        old.remove()
+    for old in [*figure.legends, *(ax.get_legend() for ax in figure.axes)]:
+        if old and old.get_gid() == GID:
+            old.remove()
     theme = getattr(figure, "theme", ThemedFigure.theme)
     below = len(figure.axes) > 1 if below is None else below
 
+    # `tight_layout` makes room only for a legend that belongs to some axes.
+    owner: Any = figure if below or figure.get_constrained_layout() or not figure.axes else figure.axes[-1]
+
     def build(**place: Any) -> tuple[Legend, Any]:
         """The legend, and its share of the figure's width and height."""
-        legend = figure.legend(list(entries.values()), list(entries), **SPACING, **place)
+        legend = owner.legend(list(entries.values()), list(entries), **SPACING, **place)
         legend.set_gid(GID)
         for handle in legend.legend_handles:
             if isinstance(handle, PathCollection):  # the dots of a crowd are too small to recognise
@@ -56,6 +60,8 @@ def add_legend(figure: Figure, *, below: bool | None = None) -> Legend | None:
         )
 
     if not entries:
+        if not below:
+            _keep_clear(figure, right=1 - room_for_legend(figure), bottom=0)
         return None
     with theme.applied():
         if below:
@@ -67,8 +73,8 @@ def add_legend(figure: Figure, *, below: bool | None = None) -> Legend | None:
             _keep_clear(figure, right=1, bottom=min(height + 0.02, 0.6))
         else:
             legend, (width, _) = build(loc="center left", labelspacing=0.7)
-            right = 1 - min(max(width + 0.02, room_for_legend(figure)), 0.6)
-            legend.set_bbox_to_anchor((right + 0.008, 0.55))
+            right = 1 - min(max(width + 0.028, room_for_legend(figure)), 0.6)
+            legend.set_bbox_to_anchor((right + 0.008, 0.55), figure.transFigure)
             _keep_clear(figure, right=right, bottom=0)
     return legend
 

@@ -33,7 +33,7 @@ def draw(scene: Scene) -> None:
         sides = [(paying[y[paying] == sign], sign * half_width) for sign in (-1, 1)]
         feet = [field.feet(scene.view.points[rows], f[rows], level, scene.view) for rows, level in sides]
         scene.slack(np.concatenate([rows for rows, _ in sides]), np.vstack(feet))
-    if field.affine and not field.flat and solution.margin < np.inf:
+    if field.affine and not field.flat and 0 < solution.margin < np.inf:
         _arrows(scene, field, half_width)
     scene.values()
 
@@ -59,7 +59,10 @@ def _names(scene: Scene) -> list[str]:
     shown = [
         f"{name:g}" if isinstance(name, float) and name == float(f"{name:g}") else name for name in classes
     ]
-    return [f"{sign}: {plain(name, 22)}" for sign, name in zip(("−1", "+1"), shown, strict=True)]
+    return [
+        f"{'' if str(name)[:1].isalpha() else 'class '}{plain(name, 22)} ({sign})"
+        for sign, name in zip(("−1", "+1"), shown, strict=True)
+    ]
 
 
 def _arrows(scene: Scene, field: Field, half_width: float) -> None:
@@ -74,10 +77,17 @@ def _arrows(scene: Scene, field: Field, half_width: float) -> None:
         top = "2" if half_width == 1 else r"2\rho"
         scene.arrow("width", middle - across, middle + across, "<|-|>")
         text = rf"${top}\,/\,\Vert {scene.notation.w}\Vert = {number(scene.solution.margin)}$"
-        scene.write("width", middle - across * view.contains(middle - across, inset=0.05), text)
+        # The label is long, so it goes to the tip with more room between it and the side that it points to.
+        roomier = np.sign(across[0] * (view.limits[0].mean() - middle[0])) or 1
+        tips = [
+            tip for tip in (middle + roomier * across, middle - roomier * across) if view.contains(tip, 0.05)
+        ]
+        scene.write("width", [*tips, middle][0], text)
     if scene.shows("w") and view.kind != "values":
         # w's own length is in other units than x, so the arrow shows only its direction.
-        direction = w * 0.2 / np.hypot(*(view.relative(middle + w) - view.relative(middle)))
+        # Nor should it end on the margin, as if that were its length.
+        half = np.hypot(*(view.relative(middle + across) - view.relative(middle)))
+        direction = across / half * (0.2 if abs(half - 0.2) > 0.06 else 0.33)
         width_arrow = np.linspace(middle - across, middle + across, 9)
         base = _roomiest(scene, bases, 0 * w, direction, np.vstack([view.points, width_arrow]))
         scene.arrow("w", base, base + direction)
@@ -90,6 +100,6 @@ def _roomiest(scene: Scene, bases: Array, start: Array, end: Array, avoid: Array
     arrows = bases[:, None] + np.linspace(start, end, 7)
     others = view.relative(avoid[:: -(len(avoid) // 500 + 1)])
     clearance = np.linalg.norm(view.relative(arrows)[:, :, None] - others, axis=3).min(axis=(1, 2))
-    inside = view.contains(arrows, inset=0.07).mean(axis=1)
+    inside = view.contains(arrows, inset=0.12).mean(axis=1)
     central = -np.abs(np.linspace(-1, 1, len(bases)))
     return bases[np.argmax(10 * inside + np.minimum(clearance, 0.25) + 0.01 * central)]

@@ -45,14 +45,14 @@ def _misordered(scene: Scene) -> Array:
 
 
 def _items(scene: Scene) -> None:
-    """The points, marked by what the pairs say of them."""
-    rows = np.arange(scene.problem.m)
-    wins, losses = (np.isin(rows, column) for column in scene.problem.pairs.T)
+    """The points, marked by how many of their pairs they should win."""
+    wins, losses = (np.bincount(column, minlength=scene.problem.m) for column in scene.problem.pairs.T)
+    high, low, unpaired = wins > 2 * losses, losses > 2 * wins, wins + losses == 0
     groups = [
-        (1, wins & ~losses, "ranked top"),
-        (2, wins & losses, "ranked between"),
-        (0, ~wins & losses, "ranked bottom"),
-        (3, ~wins & ~losses, "in no pair"),
+        (1, high, "ranked high"),
+        (2, ~(high | low | unpaired), "ranked between"),
+        (0, low, "ranked low"),
+        (3, unpaired, "in no pair"),
     ]
     scene.points([group for group in groups if group[1].any()], by_support=False)
 

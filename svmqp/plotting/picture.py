@@ -1,19 +1,19 @@
 """`plot`: the picture of any problem or solution, in layers."""
 
+import textwrap
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, MultipleLocator
 
 from svmqp import inputs
 from svmqp.errors import InputError
 from svmqp.plotting import enclosure, margins, ordering, tube
 from svmqp.plotting.figure import ThemedFigure, new_figure
-from svmqp.plotting.legend import add_legend, room_for_legend
+from svmqp.plotting.framing import frame, restyle, shape_of
+from svmqp.plotting.legend import add_legend
 from svmqp.plotting.notation import Notation, as_notation, plain
 from svmqp.plotting.scene import Scene
 from svmqp.plotting.themes import Theme, as_theme
@@ -94,7 +94,7 @@ def plot(
         raise InputError(f"ax must be one Matplotlib Axes, not a {type(ax).__name__}.")
     chosen = chosen_layers(layers, problem, solved)
     figure: Any = ax and ax.get_figure(root=True)
-    restyle = theme is not None and ax is not None
+    recolor = theme is not None and ax is not None
     theme = as_theme(theme or getattr(figure, "theme", ThemedFigure.theme))
     notation = as_notation(notation or getattr(figure, "notation", ThemedFigure.notation))
     figure = figure or new_figure(theme, notation, theme.size if size is None else size, window=True)
@@ -102,15 +102,16 @@ def plot(
         with theme.applied():
             axes = ax or figure.add_subplot()
             legend = len(figure.axes) == 1 if legend is None else legend
-            if restyle:
-                _restyle(axes, theme)
-            view = view_of(problem, solved, notation, _shape(axes, theme, legend, ticks), limits)
+            if recolor:
+                restyle(axes, theme)
+            view = view_of(problem, solved, notation, shape_of(axes, theme, legend, ticks), limits)
             names = _checked_labels(point_labels, problem, view.kind)
             scene = Scene(axes, problem, solved, view, chosen, theme, notation, names)
             frame(scene, axis_names, grid=grid, ticks=ticks)
             draw_layers(scene)
             if title is not None:
-                axes.set_title(plain(title, 80), color=theme.ink, usetex=False)
+                lines = textwrap.wrap(str(title), max(12, int(scene.room[0])), max_lines=3)
+                axes.set_title("\n".join(plain(line, 200) for line in lines), color=theme.ink, usetex=False)
             if legend:
                 add_legend(figure)
     except BaseException:
@@ -140,64 +141,6 @@ def draw_layers(scene: Scene) -> None:
     PICTURES[scene.problem.task].draw(scene)
 
 
-def frame(
-    scene: Scene, axis_names: Sequence[str] | None = None, *, grid: bool = False, ticks: bool = True
-) -> None:
-    """Fix the limits, the aspect, the ticks and the names of the axes."""
-    ax, view, theme = scene.ax, scene.view, scene.theme
-    ax.set(xlim=view.limits[0], ylim=view.limits[1], aspect="equal" if view.to_scale else "auto")
-    if view.kind == "plane" and not view.to_scale:
-        scene.note("the axes have different scales")
-    number_line = view.kind == "line" and scene.problem.task != "regression"
-    names = list(view.names)
-    if axis_names is not None and view.kind != "values":
-        if isinstance(axis_names, str):
-            raise InputError(f"axis_names must be a list, with one name per axis, but it is {axis_names!r}.")
-        given = [plain(name) for name in list(axis_names)[: 1 if number_line else 2]]
-        names[: len(given)] = given
-    for axis, name, span, room in zip((ax.xaxis, ax.yaxis), names, view.spans, scene.room, strict=True):
-        if not (ticks and name):
-            axis.set_ticks([])
-            continue
-        axis.set_label_text(name, usetex=False)
-        whole = grid or name == scene.problem.item
-        counted = grid and 2 <= span <= 0.55 * room
-        axis.set_major_locator(
-            MultipleLocator(1)
-            if counted
-            else MaxNLocator(
-                max(2, int(room / (5.7 if axis is ax.xaxis else 4.6))), steps=[1, 2, 5, 10], integer=whole
-            )
-        )
-        if grid and not (number_line and axis is ax.yaxis):
-            if not counted and 2 <= span <= 60:
-                axis.set_minor_locator(MultipleLocator(1))
-            axis.grid(True, "both", color=theme.tint(theme.muted, 0.3), linewidth=0.6)
-            ax.set_axisbelow(True)
-    if not ticks:
-        ax.spines[:].set(visible=True, color=theme.tint(theme.muted, 0.5))
-    elif not view.names[1]:
-        ax.spines["left"].set_visible(False)
-        ax.spines["bottom"].set_position("zero")
-
-
-def _shape(ax: Axes, theme: Theme, legend: bool, ticks: bool) -> float:
-    """About how much wider than high the axes will be once the figure is laid out."""
-    figure: Any = ax.get_figure(root=True)
-    width, height = figure.get_size_inches() * 72 / theme.font_size  # in font sizes
-    if len(figure.axes) == 1:
-        width *= 1 - room_for_legend(figure) * legend
-    elif cell := ax.get_subplotspec():
-        grid = cell.get_gridspec()
-        widths, heights = np.array(grid.get_width_ratios()), np.array(grid.get_height_ratios())
-        width *= widths[cell.colspan].sum() / widths.sum()
-        height = (height - 2.3) * heights[
-            cell.rowspan
-        ].sum() / heights.sum() - 1.5  # less a legend and a title
-    used = np.array([4.4, 3.8]) if ticks else np.array([0.9, 0.9])
-    return float(np.clip((width - used[0]) / max(height - used[1], 1), 0.6, 2.5))
-
-
 def _checked_labels(point_labels: Any, problem: Problem, kind: str) -> list[Any] | None:
     if point_labels is None:
         return None
@@ -211,16 +154,3 @@ def _checked_labels(point_labels: Any, problem: Problem, kind: str) -> list[Any]
     if kind == "values" and problem.item == "pair":
         return [f"{names[i]} > {names[j]}" for i, j in vars(problem)["pairs"][:MOST_POINT_LABELS]]
     return names
-
-
-def _restyle(ax: Axes, theme: Theme) -> None:
-    """Give the theme's colours to axes that were made without it."""
-    figure: Any = ax.get_figure(root=True)
-    ax.set_facecolor(theme.background)
-    ax.spines[:].set_color(theme.muted)
-    ax.tick_params(colors=theme.muted)
-    for axis in (ax.xaxis, ax.yaxis):
-        axis.label.set_color(theme.ink)
-    if len(figure.axes) == 1:
-        figure.set_facecolor(theme.background)
-        figure.theme = theme

@@ -58,7 +58,8 @@ class Scene:
         """The size of the markers against the theme's. It falls as they get many, or the panel small."""
         room = self.room[0]
         return float(
-            np.clip(0.21 * room / len(self.view.points) ** 0.45, 0.2, 1) * min(1.12, 0.72 + room / 120)
+            np.clip(0.21 * room / max(len(self.view.points), 1) ** 0.45, 0.2, 1)
+            * min(1.12, 0.72 + room / 120)
         )
 
     # ----- Marks
@@ -72,7 +73,7 @@ class Scene:
             )
 
     def segments(self, gid: str, starts: Array, ends: Array, name: str = "", **style: Any) -> None:
-        thinner = float(np.clip((40 / max(len(starts), 1)) ** 0.5, 0.15, 1))
+        thinner = float(np.clip((20 / max(len(starts), 1)) ** 0.6, 0.12, 1))
         style |= {"weight": style.get("weight", 0.8) * thinner}
         self.line(gid, np.stack([starts, ends, np.nan * ends], axis=1).reshape(-1, 2), name, **style)
 
@@ -146,7 +147,7 @@ class Scene:
                     look |= {"zorder": depth + turn / 100} if self.crowded else {}
                     self.scatter("points", self.view.points[chosen & (turn_of == turn)], name, **look)
         if faded.any():
-            self.note("pale: not a support vector")
+            self.note("faint points are not support vectors")
 
     def support(self) -> None:
         """A ring around each free support vector, and a square around each bound one."""
@@ -154,18 +155,31 @@ class Scene:
         outline = {"facecolors": "none", "edgecolors": self.theme.ink, "zorder": 4.5}
         if self.shows("free"):
             free = self.view.points[self.solution.free_support]
-            width = 0.7 * self.theme.line_width
-            self.scatter("free", free, "free support vector", marker="o", s=size, linewidths=width, **outline)
+            boost = (
+                max(1, 0.55 / self.shrink) if len(free) < CROWD else 1
+            )  # or a crowd would hide the few rings
+            width = 0.7 * boost * self.theme.line_width
+            self.scatter(
+                "free",
+                free,
+                "free support vector",
+                marker="o",
+                s=boost**2 * size,
+                linewidths=width,
+                **outline,
+            )
         if self.shows("bound") and not self.crowded:
             bound = self.view.points[self.solution.bound_support]
             outline |= {"edgecolors": self.theme.muted, "linewidths": 0.5 * self.theme.line_width}
             self.scatter("bound", bound, "bound support vector", marker="s", s=0.78 * size, **outline)
 
-    def slack(self, items: Array, feet: Array, places: Array | None = None) -> None:
+    def slack(self, items: Array, feet: Array) -> None:
         """A segment from each of these items to where it would need no slack."""
-        starts = self.view.points[items] if places is None else places
         style = {"color": self.theme.accent, "weight": 1.1, "zorder": 1.5 if self.crowded else 3.5}
-        self.segments("slack", starts, feet, f"slack ${self.notation.xi}$", **style)
+        known = np.isfinite(feet[:, 0])
+        self.segments(
+            "slack", self.view.points[items[known]], feet[known], f"slack ${self.notation.xi}$", **style
+        )
 
     def paying(self, name: str = "slack") -> Array:
         """The items whose slack is more than rounding."""
@@ -173,7 +187,7 @@ class Scene:
         return np.flatnonzero(self.solution.values[name] > scale.tolerance * scale.value)
 
     def values(self, places: Array | None = None) -> None:
-        """Write ξ and α beside the items that have any, or beside those with the most."""
+        """Write ξ and α beside the items that have any, or beside a few of them."""
         places = self.view.points if places is None else places
         lines: dict[int, list[str]] = {}
         for layer, stem, symbol in [("xi", "slack", self.notation.xi), ("alpha", "alpha", r"\alpha")]:
@@ -184,11 +198,13 @@ class Scene:
                 if (values := self.solution.values.get(name)) is not None:
                     items = self.paying(name) if layer == "xi" else self._carrying(values)
                     found += [(values[item], item, symbol + star) for item in items]
-            found.sort(key=lambda entry: -entry[0])
-            for value, item, starred in found[:MOST_VALUES]:
+            # A bound support vector's α is only C again, so the free ones come first.
+            found.sort(key=lambda entry: (layer == "alpha" and self.solution.cases[entry[1]], -entry[0]))
+            most = MOST_VALUES // 3 if self.crowded else MOST_VALUES
+            for value, item, starred in found[:most]:
                 lines.setdefault(item, []).append(f"${starred}{self._subscript(item)} = {number(value)}$")
-            if len(found) > MOST_VALUES:
-                self.note(f"only the largest ${symbol}$ of {len(found):,} are written")
+            if len(found) > most:
+                self.note(f"${symbol}$ is written for only a few of {len(found):,}")
         for item, texts in lines.items():
             only_slack = not self.shows("alpha")
             self.write("values", places[item], "\n".join(texts), self.theme.accent if only_slack else None)

@@ -43,8 +43,9 @@ def _half_width(scene: Scene, x: Array, f: Array, epsilon: float) -> None:
     places = view.spread(0, 61)[5:-5]
     middles = np.c_[places, np.interp(places, x, f) + epsilon / 2]
     gaps = view.relative(middles)[:, None] - view.relative(view.points[:: len(view.points) // 500 + 1])
-    slopes = np.abs(np.gradient(view.relative(middles)[:, 1]))
-    best = middles[np.argmax(view.contains(middles) + np.linalg.norm(gaps, axis=2).min(axis=1) - slopes)]
+    clearance = np.minimum(np.linalg.norm(gaps, axis=2).min(axis=1), 0.1)
+    slopes = 5 * np.abs(np.gradient(view.relative(middles)[:, 1]))
+    best = middles[np.argmax(view.contains(middles) + 2 * clearance - slopes)]
     rise = np.array([0, epsilon / 2])
     scene.arrow(
         "width",

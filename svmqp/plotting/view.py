@@ -28,6 +28,8 @@ class View:
         ((left, right), (bottom, top)).
     to_scale
         Whether a unit is equally long on both axes.
+    linear_within
+        Where far points would squeeze the margin to nothing, the horizontal axis is logarithmic beyond ± this.
     """
 
     kind: Literal["plane", "line", "values"]
@@ -35,6 +37,7 @@ class View:
     names: tuple[str, str]
     limits: Array
     to_scale: bool = False
+    linear_within: float | None = None
 
     @property
     def spans(self) -> Array:
@@ -130,7 +133,11 @@ def _values(problem: Any, solution: Any, notation: Notation) -> View:
     noise = solution.certificate.scale.value * 1e-3  # never magnify rounding until it looks like slack
     limits = [_around(np.r_[f, marks, -noise, noise]), _around(np.r_[rows, -0.5, len(f) - 0.5])]
     names = ("score difference " * (problem.task == "ranking") or "decision value ") + name, problem.item
-    return View("values", np.c_[f, rows], names, np.array(limits))
+    if not 0 < 2 * MAX_STRETCH * half_width < np.ptp(f):
+        return View("values", np.c_[f, rows], names, np.array(limits))
+    limits[0] = (1.5 * min(f.min(), -half_width), 1.5 * max(f.max(), half_width))
+    names = (f"{names[0]}, logarithmic past the margin", names[1])
+    return View("values", np.c_[f, rows], names, np.array(limits), linear_within=half_width)
 
 
 def _around(values: Array, padding: float = 0.07) -> tuple[float, float]:
