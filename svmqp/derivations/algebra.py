@@ -46,8 +46,9 @@ def terms(expression: Expr) -> tuple[Expr, ...]:
     return () if expression is ZERO else sp.Add.make_args(expression)
 
 
-def unknowns(expression: Expr) -> set[Entry]:
-    return expression.atoms(Variable, Multiplier)
+@functools.lru_cache(maxsize=4096)
+def unknowns(expression: Expr) -> frozenset[Entry]:
+    return frozenset(expression.atoms(Variable, Multiplier))
 
 
 def degree(term: Expr, kind: type | tuple[type, ...]) -> int:
@@ -134,7 +135,12 @@ def tidy(expression: Expr) -> Expr:
 
 def reindexed(expression: Expr, names: Mapping[Expr, Expr]) -> Expr:
     """A standard expression with other free indices."""
-    return tidy(renamed(expression, names))
+    return _reindexed(expression, tuple((old, new) for old, new in names.items() if old != new))
+
+
+@functools.lru_cache(maxsize=20_000)
+def _reindexed(expression: Expr, names: tuple[tuple[Expr, Expr], ...]) -> Expr:
+    return tidy(renamed(expression, dict(names))) if names else expression
 
 
 def total(expression: Expr, indices: Sequence[Symbol]) -> Expr:
@@ -171,9 +177,14 @@ def opened(term: Expr) -> tuple[Expr, Sequence[Symbol]]:
 
 def label_cases(*expressions: Expr) -> Iterable[dict[Expr, Expr]]:
     """Each way to give the values ±1 to the labels whose index is free."""
-    labels = sorted({y for e in expressions for y in e.atoms(Label) if y.indices[0] not in SUMMED}, key=str)
+    labels = sorted({label for each in expressions for label in _free_labels(each)}, key=_order)
     for values in itertools.product((ONE, -ONE), repeat=len(labels)):
         yield dict(zip(labels, values, strict=True))
+
+
+@functools.lru_cache(maxsize=4096)
+def _free_labels(expression: Expr) -> list[Label]:
+    return [label for label in expression.atoms(Label) if label.indices[0] not in SUMMED]
 
 
 def indicator(case: Mapping[Expr, Expr]) -> Expr:
@@ -194,6 +205,7 @@ def reciprocal(expression: Expr) -> Expr:
     return result
 
 
+@functools.lru_cache(maxsize=4096)
 def cancelled(expression: Expr) -> Expr:
     """The expression with 1/(1 + C) + C/(1 + C) made 1. Only such denominators keep a form from being unique."""
     denominators = {power.base for power in expression.atoms(sp.Pow) if power.base.is_Add}
@@ -228,6 +240,7 @@ def is_zero(expression: Expr) -> bool:
     return cancelled(expression) is ZERO
 
 
+@functools.lru_cache(maxsize=4096)
 def on_pairs(expression: Expr) -> Expr:
     """A statement about a free (i, j) is about a ranked pair, where the indicator is one."""
     free = [mark for mark in expression.atoms(Indicator) if not mark.has(*SUMMED) and mark.name == PAIR.name]

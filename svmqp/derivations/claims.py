@@ -46,6 +46,7 @@ class ClaimReader:
 
     def judge_line(self, statement: Statement) -> list[Verdict]:
         self._statement, line = statement, statement.parse()
+        self._reader.remembered.clear()  # a name can have been given a new meaning
         with located(line):
             return list(self._line(line))
 
@@ -156,7 +157,9 @@ class ClaimReader:
         """Before anything else has been said, L must be the Lagrangian itself. Later it may be substituted."""
         typed = self._number(side)
         self._vocabulary[name] = Meaning(value_of(typed))
-        if self.attempted or name in _DUAL_FUNCTIONS or not value_of(typed).has(Variable):
+        comes_first = not self.attempted and name not in _DUAL_FUNCTIONS and value_of(typed).has(Variable)
+        comes_late = "lagrangian" not in self.attempted and value_of(typed) == self._duality.lagrangian
+        if not (comes_first or comes_late):
             return _as("step", self._judge.substituted(typed))
         self.attempted.add("lagrangian")
         return _as("lagrangian", self._judge.equals(typed, self._duality.lagrangian, "the Lagrangian"))

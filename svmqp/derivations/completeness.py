@@ -49,10 +49,9 @@ def review(duality: Duality, stated: Sequence[Stated], objectives: dict[int, Exp
         return
     right = [each for each in stated if each.holds]
     rules, nonnegative = _system(duality, right)
-    known = proofs.consequences(nonnegative, rules)
     unmatched = list(stated)
     for needed in required(duality):
-        if proofs.proves(substitute(needed.surplus, rules), needed.relation.sign, known):
+        if proofs.follows(substitute(needed.surplus, rules), needed.relation.sign, nonnegative, rules):
             continue
         text = TEXT(statement(duality, needed.relation, needed.case))
         attempt = _attempt(duality, needed, unmatched)

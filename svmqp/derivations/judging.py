@@ -132,24 +132,29 @@ class Judge:
         optimal = (
             bool(on_rows) or bounds_variable or surplus.has(Variable, Dot) or not algebra.is_linear(surplus)
         )
-        known = proofs.consequences(duality.inequalities, duality.rules)
-        if optimal:
-            known = proofs.assuming(duality, on_rows) if on_rows else proofs.at_optimum(duality)
-        known = tuple(each.xreplace(case) for each in known) if case else known
-        if proofs.proves(surplus, claim.sign, known) or (
-            claim.sign == "=" and proofs.exclusive(duality, surplus)
-        ):
+        if self._proved(surplus, claim.sign, case, on_rows, optimal):
             return RIGHT
-        example = refute(
-            claim,
-            self.region(duality.rules, optimal),
-            conditions,
-            "this is an optimum, but " * optimal + SIDES,
-        )
+        outcome = "this is an optimum, but " * optimal + SIDES
+        example = refute(claim, self.region(duality.rules, optimal), conditions, outcome)
         if example is None:
             return _UNDECIDED
         message = "This does not follow from its condition." if on_rows else self._explain(claim, typed, case)
         return Verdict(status="wrong", message=message, counterexample=example)
+
+    def _proved(
+        self, surplus: Expr, sign: str, case: dict[Expr, Expr], on_rows: list[Relation], optimal: bool
+    ) -> bool:
+        duality = self.duality
+        if not optimal:
+            return proofs.follows(surplus, sign, duality.inequalities, duality.rules, case)
+        if sign == "=" and any(
+            ratio(surplus, duality.reduce(each)) is not None for each in duality.slackness
+        ):
+            return True
+        known = proofs.assuming(duality, on_rows) if on_rows else proofs.at_optimum(duality)
+        return proofs.proves(surplus, sign, known, case) or (
+            sign == "=" and proofs.exclusive(duality, surplus)
+        )
 
     def _explain(self, claim: Relation, typed: Sequence[TypedTerm], case: dict[Expr, Expr]) -> str:
         duality = self.duality

@@ -1,5 +1,6 @@
 """What a typed name means: alpha*_i, α_i^* and \\alpha_i^{*} are all the starred α with the index i."""
 
+import functools
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -32,6 +33,7 @@ class Name:
     indices: tuple[str, ...] = ()
 
     @classmethod
+    @functools.lru_cache(maxsize=4096)
     def read(cls, text: str, index_letters: str = "h-l") -> "Name":
         text = re.sub(r"\\(mathbf|boldsymbol|mathcal|bm)\{(.*?)\}", r"\2", text).replace("\\", "")
         text = re.sub(r"\(.*\)", "", text)

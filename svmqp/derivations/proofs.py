@@ -20,18 +20,33 @@ _DEPTH = 4  # known inequalities that one proof may combine
 _GAP = Parameter.named("gap")  # a > 0 is known as a − gap ≥ 0
 
 Known = tuple[Expr, ...]
+Case = Mapping[Expr, Expr]
 
 
-def proves(surplus: Expr, sign: str, known: Known) -> bool:
+def proves(surplus: Expr, sign: str, known: Known, fixed: Case | None = None) -> bool:
     """Whether `surplus` is zero (=), at least zero (≤, ≥) or above it (<, >), given that each known is ≥ 0.
 
-    The proof is a combination of the known inequalities with positive weights, for each value of the label.
+    The proof is a combination of the known inequalities with positive weights, for each value of the labels
+    that are not `fixed`.
     """
     if sign == "=":
-        return algebra.is_zero(surplus) or (proves(surplus, "≥", known) and proves(-surplus, "≥", known))
+        return algebra.is_zero(surplus) or all(
+            proves(side, "≥", known, fixed) for side in (surplus, -surplus)
+        )
     return all(
         _combine(surplus.xreplace(case), _by_core(known, tuple(case.items())), sign in "<>", _DEPTH, set())
         for case in algebra.label_cases(surplus, *known)
+        if all(case.get(label, value) == value for label, value in (fixed or {}).items())
+    )
+
+
+def follows(
+    surplus: Expr, sign: str, nonnegative: Known, rules: tuple[Rule, ...], fixed: Case | None = None
+) -> bool:
+    """`proves`, from inequalities for row i and from their sums, which are seldom needed and so tried last."""
+    each_row = tuple(substitute(each, rules) for each in nonnegative)
+    return proves(surplus, sign, each_row, fixed) or proves(
+        surplus, sign, consequences(nonnegative, rules), fixed
     )
 
 
@@ -57,13 +72,11 @@ def _by_core(known: Known, case: tuple[tuple[Expr, Expr], ...]) -> Mapping[tuple
 def _combine(target: Expr, known: Mapping[tuple, list], strict: bool, depth: int, seen: set) -> bool:
     """Subtract known inequalities from the target until only positive constants are left."""
     debts = [term for term in terms(target) if core(term) != (True, ONE)]
-    if not debts and (target is not ZERO or not strict):
-        return True
+    if not debts:
+        return target is not ZERO or not strict
     if depth == 0 or (target, depth) in seen:
         return False
     seen.add((target, depth))
-    if not debts:
-        return False
     debt = min(debts, key=lambda term: (core(term)[1] is ONE, len(known.get(core(term), ()))))
     return any(
         _combine(

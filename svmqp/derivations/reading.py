@@ -49,10 +49,14 @@ class Reader:
     simplify: Callable[[Expr], Expr] = field(default=lambda expression: expression)
     advice: str = "Put a space between factors, or define it with 'let'."
     enclosing: frozenset[Symbol] = frozenset()
+    # By the identity of a piece of syntax, which is kept so that no other piece can take that identity.
+    remembered: dict[int, tuple[Expr, Tree]] = field(default_factory=dict)
 
     def read(self, tree: Tree) -> Expr:
-        with located(tree):
-            return self._read(tree, subtrees(tree))
+        if id(tree) not in self.remembered:
+            with located(tree):
+                self.remembered[id(tree)] = self._read(tree, subtrees(tree)), tree
+        return self.remembered[id(tree)][0]
 
     def side(self, tree: Tree) -> Expr:
         """One side of a relation. If it is only a name, it may leave out its index: 0 ≤ α means 0 ≤ αᵢ."""

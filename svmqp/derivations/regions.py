@@ -20,12 +20,11 @@ from svmqp.derivations.symbols import Entry, Label, M, Multiplier, Parameter, Ro
 
 # Rows, and the multipliers' unit. Whole numbers come first. A bound such as α ≤ 1/m needs small values, and a
 # needless bound such as α ≤ 100 needs large ones.
-_SHAPES = [
-    (m, Fraction(1, parts)) for m, parts in [(2, 1), (3, 1), (2, 2), (3, 2), (4, 1), (2, 4), (3, 6), (4, 8)]
-]
-_SHAPES += [(2, Fraction(8)), (2, Fraction(1000))]
-_TRIES = 40
-_TRIES_FOR_AN_OPTIMUM = 120
+_PLAIN_SHAPES = [(2, Fraction(1)), (3, Fraction(1)), (2, Fraction(1, 2)), (3, Fraction(1, 2))]
+_SHAPES = [*_PLAIN_SHAPES[:2], (2, Fraction(8)), *_PLAIN_SHAPES[2:], (2, Fraction(1000)), (4, Fraction(1))]
+_SHAPES += [(2, Fraction(1, 4)), (3, Fraction(1, 6)), (4, Fraction(1, 8))]
+_BATCH = 4  # tries at a time; the first point nearly always refutes a wrong line
+_BATCHES, _BATCHES_FOR_AN_OPTIMUM = 10, 30
 # Chance alone seldom gives the boundary cases, so these shares are made to be such.
 _AT_CAP = 0.3
 _TIGHT_WITHOUT_MULTIPLIER = 0.25
@@ -43,12 +42,22 @@ class Region:
     optimal: bool = False
 
     def points(self) -> Iterator[Point]:
-        """The same points every time, simplest first."""
+        """The same points every time, made as they are needed. The most telling come first."""
         if self.optimal:  # where whole numbers tend to force two rows together, which teaches little
-            for m, unit in _SHAPES[:4]:
-                yield from (point for point in _points(self, m, unit) if not point.has_twins)
+            for m, unit in _PLAIN_SHAPES:
+                yield from (point for point in self._of_shape(m, unit) if not point.has_twins)
         for m, unit in _SHAPES:
-            yield from _points(self, m, unit)
+            yield from self._of_shape(m, unit)
+
+    def _of_shape(self, m: int, unit: Fraction) -> Iterator[Point]:
+        awkward: list[Point] = []
+        for batch in range(_BATCHES_FOR_AN_OPTIMUM if self.optimal else _BATCHES):
+            for point in _batch(self, m, unit, batch):
+                if _is_plain(point, unit):
+                    yield point
+                else:
+                    awkward.append(point)
+        yield from sorted(awkward, key=_denominator)
 
     @functools.cached_property
     def symbols(self) -> list[Entry]:
@@ -64,25 +73,30 @@ class Region:
         return [entry for entry in self.symbols if type(entry) in kinds and entry not in defined]
 
 
-@functools.lru_cache(maxsize=2048)
-def _points(region: Region, m: int, unit: Fraction) -> list[Point]:
-    chance, found = random.Random(f"{m} {unit}"), []
-    for _ in range(_TRIES_FOR_AN_OPTIMUM if region.optimal else _TRIES):
+@functools.lru_cache(maxsize=8192)
+def _batch(region: Region, m: int, unit: Fraction, number: int) -> list[Point]:
+    chance, found = random.Random(f"{m} {unit} {number}"), []
+    for _ in range(_BATCH):
         point = _random_point(region, m, unit, chance)
         with contextlib.suppress(ArithmeticError):  # a denominator such as C − 1 can be zero
-            if _make_stationary(region, point, chance) and (
-                not region.optimal or _make_optimal(region, point, chance)
-            ):
+            stationary = _make_stationary(region, point, chance)
+            if stationary and (not region.optimal or _make_optimal(region, point, chance)):
                 found.append(point)
-    return sorted(found, key=_awkwardness)
+    return found
 
 
-def _awkwardness(point: Point) -> tuple[int, bool, int]:
-    """Whole numbers, distinct rows and few zeros make the most telling example."""
-    numbers = [
-        n for value in point.values.values() for n in (value if isinstance(value, np.ndarray) else [value])
-    ]
-    return max(number.denominator for number in numbers), point.has_twins, numbers.count(0)
+def _denominator(point: Point) -> int:
+    return max(
+        number.denominator
+        for value in point.values.values()
+        for number in np.ravel(np.asarray(value, object))
+    )
+
+
+def _is_plain(point: Point, unit: Fraction) -> bool:
+    """No needless fractions, no two rows alike, and a support vector."""
+    supported = any(value for (name, _), value in point.values.items() if name == "alpha")
+    return supported and _denominator(point) <= unit.denominator and not point.has_twins
 
 
 def _random_point(region: Region, m: int, unit: Fraction, chance: random.Random) -> Point:

@@ -129,6 +129,8 @@ def _dual(duality: Duality) -> Step:
     if gone := [rule.old for rule in duality.rules if isinstance(rule.old, Multiplier)]:
         signs = _listing(f"{write(multiplier)} >= 0" for multiplier in gone)
         words += f" Stationarity turns {signs} into {'bounds' if len(gone) > 1 else 'a bound'} on those that remain."
+    for square in (variable.name for variable in duality.primal.variables if variable.name.endswith("^2")):
+        words += f" If no multipliers meet these constraints, the optimum has ${square} = 0$ instead."
     return Step("Dual", words, tuple(lines), "maximise", tuple(each.name for each in duality.multipliers))
 
 

@@ -25,7 +25,7 @@ def mark_class(own_primals):
     """Every third student loses the ½, and every fifth the bound."""
     failed = 0
     for student in range(STUDENTS):
-        cost = f"{student + 2} C" if own_primals else "C"
+        cost = f"{student + 100}/50 C" if own_primals else "C"
         primal = PRIMALS["soft-margin"].replace("C", cost)
         text = (
             RIGHT["soft-margin"].replace("C", cost)

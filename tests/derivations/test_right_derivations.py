@@ -144,6 +144,11 @@ def test_a_sum_over_ordered_pairs_is_checked_at_stated_sizes():
     assert verdict.ok and verdict.basis == "checked symbolically at m = 2, 3, 4"
 
 
+def test_the_lagrangian_counts_even_if_it_does_not_come_first():
+    first, second, *_ = RIGHT["soft-margin"].splitlines()
+    assert check("soft-margin", f"{second}\n{first}").is_right("lagrangian")
+
+
 def test_a_lost_sign_in_a_derivative_that_is_set_to_zero_gets_a_remark():
     [verdict] = check("soft-margin", "dL/db = sum_i alpha_i y_i = 0").verdicts
     assert verdict.ok and "The derivative itself is −Σᵢ αᵢ yᵢ" in verdict.message
