@@ -22,7 +22,7 @@ def show(value: Any) -> str:
 
 def brief(value: Any, digits: int = 3) -> str:
     """A number inside a sentence: a short fraction in full, and anything else to a few digits."""
-    short = isinstance(value, Fraction) and abs(value.numerator) + value.denominator < 10**6
+    short = isinstance(value, Fraction) and abs(value.numerator) + value.denominator < 10**4
     return str(value) if short else f"{float(value) + 0.0:.{digits}g}"
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from svmqp.arrays import Array
 from svmqp.errors import InputError, KernelError
 from svmqp.formulations.separability import not_separable
+from svmqp.kernels import Precomputed
 from svmqp.problem import Problem
 from svmqp.solution import Answer
 from svmqp.solvers.exact.active_set import ActiveSet
@@ -17,15 +18,16 @@ from svmqp.tables import brief
 from svmqp.verbs.routes import from_box
 
 MAX_ROWS = 300
-MAX_COLUMNS = 300
+MAX_FEATURES = 100
 MAX_PAIRS = 1_000
+_OUT_OF_RANGE = "The exact answer needs numbers past the limit of 1e150. Rescale the data or C."
 
 
 def in_fractions(problem: Problem) -> Problem:
     """`problem.rational`, unless the problem is too large for exact arithmetic."""
     for what, count, most in [
         ("rows", problem.m, MAX_ROWS),
-        ("features", problem.X.shape[1], MAX_COLUMNS),
+        ("features", 0 if isinstance(problem.kernel, Precomputed) else problem.X.shape[1], MAX_FEATURES),
         ("pairs", problem.items, MAX_PAIRS),
     ]:
         if count > most:
@@ -42,6 +44,10 @@ def exact_answer(problem: Problem) -> Answer:
         # The dual grows for ever along a ray with Σ αᵢyᵢΦ(xᵢ) = 0, and half of that ray's weight is in each class.
         weights = np.abs(error.ray)
         raise not_separable(problem, 2 * weights / weights.sum()) from None
+    except OverflowError:  # a fraction met a float: an infinite cap, or the first guess
+        raise InputError(_OUT_OF_RANGE) from None
+    if np.abs(z).max() > 1e150:
+        raise InputError(_OUT_OF_RANGE)
     if len(problem.multipliers) == 2 and len(box.totals) == 1:
         # In a tube of no width, α and α* can rise together at no cost. Report the optimum where one of them is zero.
         z = z - box.signs * np.tile(np.minimum(*np.split(np.abs(z), 2)), 2)

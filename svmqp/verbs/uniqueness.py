@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import Array, Number
+from svmqp.errors import InputError
 from svmqp.problem import Problem
 from svmqp.solution import SYMBOLS, Solution
 from svmqp.solvers.exact.active_set import ActiveSet
@@ -18,6 +19,8 @@ from svmqp.solvers.exact.polytope import Polytope
 from svmqp.tables import Report, Table, show
 from svmqp.verbs.routes import from_box
 from svmqp.verbs.solving import solve
+
+MAX_TIED = 400
 
 Range = tuple[Number, Number]
 
@@ -121,6 +124,10 @@ class _Search:
         self.low, self.high = alpha.copy(), alpha.copy()
         self.other: Array | None = None
         self.movable = set(loose[optima.movable()].tolist())
+        if len(self.movable) > MAX_TIED:
+            raise InputError(
+                f"{len(self.movable)} multipliers are tied, and ranges are found for at most {MAX_TIED}. Use fewer rows."
+            )
 
     def range_of(self, t: int) -> Range:
         if t in self.movable and self.low[t] > 0:

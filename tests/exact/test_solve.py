@@ -173,7 +173,8 @@ def normal(*shape):
     ("problem", "words"),
     [
         (svmqp.EnclosingSphere(normal(301, 1)), "at most 300 rows"),
-        (svmqp.EnclosingSphere(normal(2, 301)), "at most 300 features"),
+        (svmqp.EnclosingSphere(normal(2, 101)), "at most 100 features"),
+        (svmqp.HardMargin([[0], [1e-200]], [0, 1]), "Rescale"),
         (svmqp.Ranking.from_relevance(normal(50, 1), np.arange(50)), "at most 1,000 pairs"),
         (svmqp.EnclosingSphere(np.eye(90), kernel=svmqp.Precomputed()), "89 unknowns, past the limit of 80"),
         (svmqp.EnclosingSphere(normal(9, 2) / 9, kernel=svmqp.Polynomial(100)), "digits, past the limit"),

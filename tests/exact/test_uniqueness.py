@@ -80,3 +80,9 @@ def test_an_offset_is_optimal_up_to_its_ends_and_no_further(name):
         tried = [low - F(1, 1000), low, high, high + F(1, 1000)]
         verdicts = [svmqp.verify(problem, **alpha, **{offset: value}, tol=0).ok for value in tried]
         assert verdicts == [False, True, True, False]
+
+
+def test_too_many_ties_are_refused():
+    grades = np.arange(42) % 2
+    with pytest.raises(svmqp.InputError, match="441 multipliers are tied"):
+        svmqp.uniqueness(svmqp.Ranking.from_relevance(grades[:, None], grades))

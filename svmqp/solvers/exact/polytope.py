@@ -43,7 +43,7 @@ class Polytope:
                 direction = self.moves.direction(t)
                 # Where the cost is level, go the way that shrinks the multipliers. A zero must stop that.
                 uphill = _dot(cost, direction) or _dot(np.sign(self.z), direction) or self.z[t]
-                self._advance(t, -direction if uphill > 0 else direction)
+                self._advance(t, direction, -1 if uphill > 0 else 1)
 
     def movable(self) -> list[int]:
         """The variables that the equations alone do not fix."""
@@ -51,16 +51,22 @@ class Polytope:
         return [t for t in range(len(self.z)) if t not in basis or np.count_nonzero(rows[basis[t]]) > 1]
 
     def minimise(self, cost: Array) -> None:
-        """Go to the least costᵀz. Always taking the first variable that helps (Bland's rule) prevents cycling."""
+        """Go to the least costᵀz. The steepest variable moves, or after a step of zero the first that helps.
+
+        The latter is Bland's rule, which prevents cycling.
+        """
+        moved = True
         while True:
             slopes = self._slopes(cost)
-            helpful = np.flatnonzero(
-                np.where(slopes < 0, self.z < self.hi, (slopes > 0) & (self.z > self.lo))
+            candidates = np.flatnonzero(slopes)
+            if moved:
+                candidates = candidates[np.argsort(-np.abs(slopes[candidates]), kind="stable")]
+            helpful = (
+                t for t in candidates.tolist() if self.z[t] != (self.hi if slopes[t] < 0 else self.lo)[t]
             )
-            if not len(helpful):
+            if (t := next(helpful, None)) is None:
                 return
-            t = int(helpful[0])
-            self._advance(t, self.moves.direction(t) * (1 if slopes[t] < 0 else -1))
+            moved = self._advance(t, self.moves.direction(t), 1 if slopes[t] < 0 else -1)
 
     def _slopes(self, cost: Array) -> Array:
         """A positive multiple of how the cost changes as each variable rises and the basis follows."""
@@ -70,14 +76,17 @@ class Polytope:
                 slopes = slopes * self.moves.rows[row, variable] - self.moves.rows[row] * slopes[variable]
         return slopes
 
-    def _advance(self, t: int, direction: Array) -> None:
-        step, stopped = first_bound(self.z, direction, self.lo, self.hi)
+    def _advance(self, t: int, direction: Array, sign: int) -> bool:
+        """Move variable t up or down until a variable meets a bound. False if one was there already."""
+        moving = np.array(sorted([t, *self.moves.basis]))
+        direction[moving] *= sign
+        step, stopped = first_bound(self.z[moving], direction[moving], self.lo[moving], self.hi[moving])
         if step == math.inf:
             raise UnboundedError(direction)
-        moving = np.flatnonzero(direction)
         self.z[moving] += step * direction[moving]
-        if stopped != t:
-            self.moves.pivot(self.moves.basis[stopped], t)
+        if moving[stopped] != t:
+            self.moves.pivot(self.moves.basis[moving[stopped]], t)
+        return bool(step)
 
 
 def _dot(values: Array, sparse: Array) -> Number:
