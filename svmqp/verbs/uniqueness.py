@@ -126,7 +126,7 @@ class _Search:
         self.movable = set(loose[optima.movable()].tolist())
         if len(self.movable) > MAX_TIED:
             raise InputError(
-                f"{len(self.movable)} multipliers are tied, and ranges are found for at most {MAX_TIED}. Use fewer rows."
+                f"{len(self.movable)} multipliers are tied, past the limit of {MAX_TIED}. Use fewer rows."
             )
 
     def range_of(self, t: int) -> Range:
