@@ -47,6 +47,7 @@ class Scale:
     multiplier: float
     least_objective: float
     tolerance: float
+    rounding_of_sums: float  # a sum of multipliers can be no more exact than this
 
     def size_of(self, *objectives: Number) -> float:
         """What an error in these objectives is relative to. An objective of zero has no size of its own."""
@@ -57,7 +58,9 @@ class Scale:
         violations = np.minimum(in_multipliers, np.asarray(claim.in_values, dtype=float) / self.value)
         residual = float(np.maximum(violations.max(), 0)) + 0.0
         worst = int(violations.argmax()) if violations.ndim and residual else None
-        return Condition(claim.name, claim.formula, residual, self.tolerance, worst, claim.by_construction)
+        is_sum = violations.ndim == 0 and np.isfinite(in_multipliers)
+        tolerance = self.tolerance + (self.rounding_of_sums if is_sum else 0)
+        return Condition(claim.name, claim.formula, residual, tolerance, worst, claim.by_construction)
 
     def cases(self, side: Side, dust: float) -> Array:
         """0 where α = 0, 2 where α is at its cap, and 1 between.
@@ -130,9 +133,16 @@ class Certificate(Report):
     def parts(self) -> Sequence[str | Table]:
         def row(c: Condition) -> list[Any]:
             result = "FAILS" if not c.ok else "by construction" if c.by_construction else "holds"
-            return [c.name, c.formula, float(f"{c.residual:.1e}"), c.worst, result]
+            return [
+                c.name,
+                c.formula,
+                float(f"{c.residual:.1e}"),
+                float(f"{c.tolerance:.0e}"),
+                c.worst,
+                result,
+            ]
 
-        header = ["condition", "formula", "residual", f"worst {self.item}", "result"]
+        header = ["condition", "formula", "residual", "allowed", f"worst {self.item}", "result"]
         objectives = f"Primal {show(self.primal_objective)}, dual {show(self.dual_objective)}"
         table = Table.from_rows(header, map(row, self.conditions))
         return [self.verdict, "", table, "", f"{objectives}, gap {float(self.gap):.2g}."]

@@ -151,5 +151,9 @@ class FeatureSpace:
         """‖Σᵢ cᵢ Φ(xᵢ)‖² = cᵀKc, as a CVXPY expression."""
         import cvxpy as cp
 
+        if (
+            self.explicit is self.X and self.X.shape[1] < self.m
+        ):  # K = XXᵀ has a low rank, which solvers cannot see
+            return cp.sum_squares(self.X.T @ c)
         # CVXPY's own test of K has an absolute tolerance and rejects valid matrices. `gram` has tested it.
         return cp.quad_form(c, cp.psd_wrap(self.gram))

@@ -2,7 +2,9 @@
 
 import functools
 import importlib
+import io
 import pkgutil
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -21,6 +23,9 @@ def main() -> None:
 
     Exit codes: 0, fine; 1, a check failed; 2, bad input.
     """
+    for stream in (sys.stdout, sys.stderr):  # reports hold α and ξ, which Windows cannot pipe by default
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def without_traceback(command: Callable[..., None]) -> Callable[..., None]:

@@ -72,9 +72,9 @@ class _Assessment:
         multiplier = min(unit / reach if reach else math.inf, cap)
         multiplier = multiplier if multiplier < math.inf else 1.0
         value = self.kkt.unit or unit
+        tolerance = self.tol + min(self.rounding / value, MAX_ROUNDING)
         in_sums = 0.0 if is_exact(self.c) else 8 * EPSILON * self.total_alpha / multiplier
-        tolerance = self.tol + min(max(self.rounding / value, in_sums), MAX_ROUNDING)
-        return Scale(value, multiplier, 1e-6 * unit * multiplier, tolerance)
+        return Scale(value, multiplier, 1e-6 * unit * multiplier, tolerance, in_sums)
 
     def conditions(self) -> tuple[list[Condition], float]:
         """Every condition, and the relative duality gap."""
@@ -91,9 +91,13 @@ class _Assessment:
         size = scale.size_of(kkt.primal, kkt.dual)
         relative_gap = abs(float(kkt.primal - kkt.dual)) / size
         # Each unit of rounding in f is multiplied by α in the dual, and by C wherever the primal pays for slack.
-        costs = np.concatenate([np.where(side.slack > 0, side.cap, 0) for side in kkt.sides]).astype(float)
-        paying = costs[costs < math.inf].sum()
-        allowed = GAP_FACTOR * self.tol + self.rounding * (self.total_alpha + paying) / size
+        blur = min(self.rounding, MAX_ROUNDING * scale.value)
+        paid = sum(
+            np.sum(side.cap * np.minimum(side.slack, blur))
+            for side in kkt.sides
+            if np.max(side.cap) < math.inf
+        )
+        allowed = GAP_FACTOR * self.tol + float(blur * self.total_alpha + paid) / size
         conditions.append(Condition("duality gap", "primal = dual", relative_gap, allowed))
         if self.answer.objective is not None:
             error = abs(float(self.answer.objective - kkt.dual)) / size

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 from PIL import Image
 from typer.testing import CliRunner
@@ -27,3 +30,10 @@ def test_the_demo_fails_when_a_statement_is_wrong(tmp_path, monkeypatch):
     assert [line.split()[0] for line in result.stdout.splitlines() if line.endswith("FAILED")] == [
         "soft-margin"
     ]
+
+
+def test_greek_survives_a_pipe_on_windows(tmp_path):
+    (tmp_path / "line.csv").write_text("x,y\n0,a\n2,b\n5,b\n")
+    command = [sys.executable, "-m", "svmqp", "check", "soft-margin", str(tmp_path / "line.csv")]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "Σ αᵢyᵢ = 0" in printed.decode()
