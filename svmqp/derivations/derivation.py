@@ -125,6 +125,9 @@ def _broken(add: Tree, style: Typesetter, width: int | None) -> list[str]:
     rows: list[list[tuple[int, str]]] = [[]]
     used = 0
     for (_, text), term in zip(TEXT.terms(add), style.terms(add), strict=True):
+        text = (
+            re.sub(r"_\{.*?\}", "___", text) if style.latex else text
+        )  # what is under a Σ takes little room
         if width and rows[-1] and used + len(text) > width:
             rows, used = [*rows, []], 0
         rows[-1].append(term)
