@@ -1,6 +1,7 @@
 """Uses every core by giving each a tile of work, with BLAS held to one thread so that the two do not compete."""
 
 import functools
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -22,15 +23,19 @@ def _blas() -> Any:
 def single_threaded_blas() -> Iterator[int]:
     """Yield the number of threads that BLAS had, which respects OMP_NUM_THREADS and joblib's limits."""
     with _lock:
-        hold = _holds[0] if _holds else _blas().limit(limits=1)
-        _holds.append(hold)
+        if not _holds:
+            threads = max((library["num_threads"] for library in _blas().info()), default=os.cpu_count() or 1)
+            _holds.append((threads, _blas().limit(limits=1)))
+        else:
+            _holds.append(_holds[0])
+        threads, limiter = _holds[0]
     try:
-        yield hold.get_original_num_threads().get("blas") or 1
+        yield threads
     finally:
         with _lock:
             _holds.pop()
             if not _holds:
-                hold.restore_original_limits()
+                limiter.restore_original_limits()
 
 
 def in_parallel(work: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:

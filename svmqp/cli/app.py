@@ -33,6 +33,8 @@ def without_traceback(command: Callable[..., None]) -> Callable[..., None]:
     def guarded(**options: Any) -> None:
         try:
             command(**options)
+        except BrokenPipeError:  # as after `| head`, which Typer handles quietly
+            raise
         except (InputError, SolveError, OSError) as error:
             if options.get("as_json"):
                 print_json({"ok": False, "error": str(error)})
