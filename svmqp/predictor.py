@@ -1,6 +1,6 @@
 """All that prediction needs, without the training problem."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -72,6 +72,12 @@ class Predictor:
 
     def predict(self, X: Any, diagonal: Any = None) -> Array:
         return self.decide(self.decision_function(X, diagonal))
+
+    def divided(self, level: float) -> "Predictor":
+        """The same classifier, with f divided by this positive number."""
+        return replace(
+            self, weights=self.weights / level, offset=self.offset / level, threshold=self.threshold / level
+        )
 
     def decide(self, f: Array) -> Array:
         """The predictions that go with these decision values."""

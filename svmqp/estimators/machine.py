@@ -7,6 +7,7 @@ import numpy as np
 from svmqp.arrays import Array
 from svmqp.certificate import CASES, Certificate
 from svmqp.estimators.rows import Rows
+from svmqp.estimators.voting import margin_level
 from svmqp.predictor import Predictor
 from svmqp.solution import Solution
 from svmqp.tables import Table
@@ -40,11 +41,8 @@ class Machine:
     @classmethod
     def of(cls, solution: Solution, rows: Rows, columns: int) -> "Machine":
         """The solution of a problem on those rows of an X with that many columns."""
-        problem, unit = solution.problem, _unit(solution)
-        core, w = solution.predictor, solution.values.get(problem.vector)
-        predictor = replace(
-            core, weights=core.weights / unit, offset=core.offset / unit, threshold=core.threshold / unit
-        )
+        problem, unit = solution.problem, margin_level(solution)
+        predictor, w = solution.predictor.divided(unit), solution.values.get(problem.vector)
         coefficients = rows.spread(solution.coefficients) / unit
         support = np.flatnonzero(coefficients)
         vectors = None if predictor.vectors is None else rows.first[np.flatnonzero(solution.coefficients)]
@@ -60,14 +58,6 @@ class Machine:
             _certificate(solution, rows),
             solution.steps,
         )
-
-
-def _unit(solution: Solution) -> float:
-    """What to divide f by, so that a classifier's margins lie at ±1 and machines can be compared. ν-SVC's are at ±ρ."""
-    has_margins = (
-        solution.problem.task == "classification" and solution.half_width > solution.predictor.threshold
-    )
-    return float(solution.half_width) if has_margins else 1.0
 
 
 def _certificate(solution: Solution, rows: Rows) -> Certificate:

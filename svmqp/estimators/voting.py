@@ -9,8 +9,17 @@ import math
 import numpy as np
 
 from svmqp.arrays import Array
+from svmqp.solution import Solution
 
 STRATEGIES = ("ovr", "ovo")
+
+
+def margin_level(solution: Solution) -> float:
+    """What to divide f by, so that a classifier's margins lie at ±1 and machines can be compared. ν-SVC's are at ±ρ."""
+    has_margins = (
+        solution.problem.task == "classification" and solution.half_width > solution.predictor.threshold
+    )
+    return float(solution.half_width) if has_margins else 1.0
 
 
 def winners(f: Array, strategy: str, *, break_ties: bool = False) -> Array:

@@ -10,7 +10,7 @@ from svmqp import inputs
 from svmqp.arrays import Array
 from svmqp.data import Dataset
 from svmqp.errors import InputError
-from svmqp.estimators.voting import STRATEGIES
+from svmqp.estimators.voting import STRATEGIES, margin_level
 from svmqp.models.facts import solution_facts, totals
 from svmqp.models.model import Model, machine_names
 from svmqp.models.recipe import Recipe
@@ -31,10 +31,12 @@ class _Trained:
     parts: Sequence[str | Table]
 
     @classmethod
-    def of(cls, solution: Solution) -> "_Trained":
+    def of(cls, solution: Solution, level: float = 1) -> "_Trained":
         certificate = solution.certificate
         facts = solution_facts(solution) | {"gap": float(certificate.gap), "certified": certificate.ok}
-        return cls(solution.predictor, solution.decision_values, facts, solution.parts())
+        return cls(
+            solution.predictor.divided(level), solution.decision_values / level, facts, solution.parts()
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -101,7 +103,8 @@ def fit(
 
     def train(rows: Array, signs: Array) -> _Trained:
         try:
-            return _Trained.of(solve(recipe.problem(X[rows], signs), **options))
+            solution = solve(recipe.problem(X[rows], signs), **options)
+            return _Trained.of(solution, margin_level(solution))
         except InputError as error:
             negative, positive = (data.y[rows[side]] for side in (signs < 0, signs > 0))
             name = machine_names((negative[0], positive[0]), strategy)[-1]

@@ -106,3 +106,10 @@ def test_cross_validation_of_the_sphere_chooses_a_feasible_cost(read, saved):
     assert best.parameters["C"] == pytest.approx(1 / (30 * scores.best_params["nu"]))
     with pytest.raises(InputError, match="needs a label in every row"):
         tune(Recipe("sphere"), read_dataset(saved("1,2\n3,4\n5,7\n"), "novelty"), {}, 2)
+
+
+def test_nu_machines_are_compared_at_equal_margins(read):
+    data = read("classification", classes=3)
+    model = fit(Recipe("nu-svc", "rbf", {"nu": 0.3}), data).model
+    theirs = OneVsRestClassifier(svm.NuSVC(nu=0.3, tol=1e-9)).fit(data.X, data.y)
+    np.testing.assert_allclose(model.decision_function(data), theirs.decision_function(data.X), atol=1e-4)
