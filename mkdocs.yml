@@ -43,6 +43,7 @@ plugins:
         python:
           paths: [.]
           options:
+            extensions: [lectures/hooks/docstrings.py]
             docstring_style: numpy
             docstring_section_style: list
             docstring_options: {warn_missing_types: false, warn_unknown_params: false}
@@ -62,6 +63,7 @@ markdown_extensions:
   - admonition
   - attr_list
   - md_in_html
+  - sane_lists
   - smarty: {smart_dashes: false, smart_ellipses: false}
   - tables
   - toc: {permalink: true, toc_depth: 3}

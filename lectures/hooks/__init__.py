@@ -4,5 +4,5 @@ A page is Markdown with two additions. A line `{{ figure("xor") }}` is replaced 
 or `reference` returns. Outside the manual, each `python` block runs like a notebook's cell, and its output follows
 it. A page whose name starts with a number is a lecture, and also becomes a notebook.
 
-Only `events` knows about MkDocs.
+`events` is where MkDocs calls in.
 """

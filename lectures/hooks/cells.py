@@ -79,7 +79,7 @@ def run(markdown: str, *, execute: bool = True) -> list[Text | Cell]:
         try:
             if found["include"]:
                 include = jinja2.Environment(undefined=jinja2.StrictUndefined).compile_expression
-                pieces.append(Text(include(found["include"])(INCLUDES | REFERENCE) + "\n"))
+                pieces.append(Text(f"{include(found['include'])(INCLUDES | REFERENCE)}\n"))
             else:
                 pieces.append(Cell(found["code"], output_of(found["code"], variables), variables is not page))
         except Exception as error:

@@ -49,7 +49,7 @@ def _gallery_entry(name: str) -> str:
 
 def _described(name: str) -> tuple[str, str]:
     title, _, caption = inspect.cleandoc(scripts()[name].__doc__ or "").partition("\n\n")
-    return title, " ".join(caption.split())
+    return title.replace("$", ""), " ".join(caption.split())
 
 
 @functools.cache

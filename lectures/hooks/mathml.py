@@ -5,7 +5,12 @@ import re
 
 from math_core import LatexError, LatexToMathML
 
-_FORMULA = re.compile(r'<(span|div) class="arithmatex">\\([(\[])(.*?)\\[)\]]</\1>', re.DOTALL)
+# The punctuation on either side is taken along, so that no line breaks between it and the formula.
+_FORMULA = re.compile(
+    r'(?P<before>\(?)<(?P<tag>span|div) class="arithmatex">\\(?P<opening>[(\[])(?P<latex>.*?)\\[)\]]</(?P=tag)>'
+    r"(?P<after>[,.:;?)]*)",
+    re.DOTALL,
+)
 
 # math-core has no struts, and would print the "[1ex]" of "\\[1ex]". The style sheet spaces the rows instead.
 _ROW_SPACING = re.compile(r"(?<=\\\\)\[[\d.]+[a-z]{2}\]|\\rule\{0pt\}\{[^}]*\}")
@@ -23,9 +28,9 @@ def typeset(page: str) -> str:
 
 
 def _mathml(found: re.Match[str]) -> str:
-    latex, display = _ROW_SPACING.sub("", html.unescape(found[3])), found[2] == "["
+    latex, display = _ROW_SPACING.sub("", html.unescape(found["latex"])), found["opening"] == "["
     try:
         mathml = _converter.convert_with_local_state(latex, displaystyle=display)
     except LatexError as error:
         raise FormulaError(f"in the formula {latex}: {error}") from error
-    return f'<{found[1]} class="formula">{mathml}</{found[1]}>'
+    return '<{tag} class="formula">{before}{0}{after}</{tag}>'.format(mathml, **found.groupdict())

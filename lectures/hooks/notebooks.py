@@ -43,6 +43,7 @@ def _markdown_cell(markdown: str) -> Any:
         r"!\[(?P<words>[^]]*)\]\(/(?P<folder>\w+)/(?P<name>\w+)\.svg#[\w-]+\)", attached, markdown
     )
     markdown = re.sub(r"\[([^][]*)\]\((?:[\w/-]+\.md|#)[^)]*\)", r"\1", markdown)
+    markdown = re.sub(r"(?m) \{ #[\w-]+ \}$", "", markdown)  # a heading's anchor
     markdown = re.sub(r'```python title="(.*)"', r"From `\1`:\n\n```python", markdown)
     cell = v4.new_markdown_cell(re.sub(r"\n{3,}", "\n\n", markdown).strip())
     if attachments:

@@ -12,12 +12,14 @@ import typer.main
 
 from svmqp.cli.app import app
 
+_BREAK = "\n\n"  # between paragraphs
+
 
 def commands() -> str:
     """Each command's help, with tables of its arguments and options."""
     group: Any = typer.main.get_command(app)
     summaries = (
-        f"| [`{name}`](#svmqp-{name}) | {_text(command.help.partition(chr(10) * 2)[0])} |"
+        f"| [`{name}`](#svmqp-{name}) | {_text(command.help.partition(_BREAK)[0])} |"
         for name, command in group.commands.items()
     )
     overview = "\n".join(["| Command | What it does |", "|---|---|", *summaries])
@@ -25,9 +27,10 @@ def commands() -> str:
 
 
 def _command(name: str, command: Any) -> str:
-    usage = " ".join(["svmqp", name, *command.collect_usage_pieces(typer.Context(command))])
+    arguments = (_argument(each) for each in command.params if each.param_type_name == "argument")
+    usage = " ".join(["svmqp", name, *arguments, "[OPTIONS]"])
     parts = [f"## svmqp {name}", f"```text\n{usage}\n```"]
-    parts += map(_paragraph, inspect.cleandoc(command.help).replace("\b\n", "").split("\n\n"))
+    parts += map(_paragraph, inspect.cleandoc(command.help).split(_BREAK))
     shown = [each for each in command.params if not each.hidden]
     panels = list(dict.fromkeys(map(_panel, shown)))
     for panel, parameters in groupby(sorted(shown, key=lambda each: panels.index(_panel(each))), _panel):
@@ -36,8 +39,13 @@ def _command(name: str, command: Any) -> str:
 
 
 def _paragraph(text: str) -> str:
-    is_example = re.search(r"(?m)^\s+\S|^svmqp ", text)
-    return f"```text\n{text}\n```" if is_example else _text(text)
+    example = text.removeprefix("Example: ")
+    return f"```console\n$ {example}\n```" if example.startswith("svmqp ") else _text(text)
+
+
+def _argument(parameter: Any) -> str:
+    name = (parameter.metavar or parameter.name).upper().strip("[].") + "..." * (parameter.nargs == -1)
+    return name if parameter.required else f"[{name}]"
 
 
 def _panel(parameter: Any) -> str:
@@ -46,10 +54,10 @@ def _panel(parameter: Any) -> str:
 
 def _row(parameter: Any) -> str:
     if parameter.param_type_name == "argument":
-        names = [parameter.metavar or parameter.name.upper()]
+        names = [_argument(parameter)]
     else:
         names = [*parameter.opts, *parameter.secondary_opts]
-        names[-1] += f" {parameter.metavar}" * bool(parameter.metavar)
+        names[-1] += f" {parameter.metavar or 'VALUE'}" * (not parameter.is_flag)
     default = parameter.show_default if isinstance(parameter.show_default, str) else parameter.default
     has_default = parameter.show_default and default not in (None, "") and not isinstance(default, bool)
     notes = f" Default: {default}." * bool(has_default) + " Required." * parameter.required

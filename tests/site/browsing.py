@@ -1,0 +1,46 @@
+"""Open a page in Chromium as a reader would, and list what is wrong with it."""
+
+PHONE = {"width": 360, "height": 740}
+
+# Returns the faults of the page as it stands, with every fold open.
+_INSPECT = r"""async () => {
+  document.querySelectorAll("details").forEach(fold => fold.open = true);
+  const faults = [];
+  document.body.getBoundingClientRect();  // fonts start to load only once there is a layout
+  await document.fonts.ready;
+
+  for (const font of document.fonts)
+    if (font.status === "error") faults.push(`broken font: ${font.family}`);
+  for (const image of document.images)
+    if (!image.naturalWidth) faults.push(`broken image: ${image.src}`);
+  if (document.documentElement.scrollWidth > innerWidth) faults.push("wider than the screen");
+
+  const prose = document.body.cloneNode(true);
+  prose.querySelectorAll("code, pre, script, style").forEach(code => code.remove());
+  const raw = /\\[a-zA-Z(\[]|\$|[_^]\{|\[[\d.]+(ex|pt|em)\]|\{\{|```|\*\*|\|---|>>>/g;
+  for (const found of prose.textContent.matchAll(raw))
+    faults.push(`raw markup: ${prose.textContent.slice(Math.max(found.index - 30, 0), found.index + 30)}`);
+  return faults;
+}"""
+
+
+class Reader:
+    """A tab that has no network, and notes each request for anything outside the site."""
+
+    def __init__(self, browser, root, **options):
+        self.root, self.noted = root, []
+        self.tab = browser.new_page(offline=True, **options)
+        self.tab.on(
+            "console", lambda line: line.type == "error" and self.noted.append(f"console: {line.text}")
+        )
+        self.tab.on("pageerror", lambda error: self.noted.append(f"console: {error}"))
+        self.tab.on("request", self._note_if_outside)
+
+    def _note_if_outside(self, request):
+        if not request.url.startswith((self.root.as_uri(), "blob:", "data:")):
+            self.noted.append(f"outside request: {request.url}")
+
+    def faults(self, page):
+        self.noted.clear()
+        self.tab.goto((self.root / page).as_uri())
+        return self.tab.evaluate(_INSPECT) + self.noted
