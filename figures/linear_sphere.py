@@ -12,12 +12,9 @@ from svmqp.plotting import canvas
 
 
 def draw(theme: str = "slides", notation: str = "svmqp") -> Figure:
-    X = np.vstack(
-        [
-            np.random.default_rng(1).normal(0, 0.6, (16, 2)),
-            [[1.2, 1.1], [-1.7, 0.5], [0.6, -1.5], [2.6, 0.3], [-2.2, -1.5]],
-        ]
-    )
+    k = np.arange(2, 13)  # a sunflower's seeds, which fill a disc evenly
+    inner = 0.38 * np.sqrt(k)[:, None] * np.c_[np.cos(2.4 * k), np.sin(2.4 * k)]
+    X = np.vstack([inner, [[1.1, 1.3], [-1.5, 0.8], [0.5, -1.8], [2.7, -0.2], [-2.3, -1.5]]])
 
     with canvas(theme, notation) as (figure, ax):
         svmqp.plot(svmqp.solve(svmqp.EnclosingSphere(X, C=0.3)), ax, layers=["default", "slack", "xi"])

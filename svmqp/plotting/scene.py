@@ -19,7 +19,7 @@ from svmqp.plotting.view import View
 
 CROWD = 300  # past this many points, shading tells support vectors apart better than outlines do
 MOST_VECTOR_MARKS = 2000  # more than this are stored as an image, so that a PDF still opens at once
-MOST_VALUES = 15  # labels of α or of ξ
+MOST_VALUES = 12  # labels of α or of ξ: more cannot be read on a slide
 DASHED = (0, (5, 3))
 
 

@@ -1,5 +1,6 @@
 """Showing a figure through pyplot or in Jupyter, without keeping it for ever."""
 
+import io
 import sys
 from typing import Any
 
@@ -18,6 +19,9 @@ def open_window(kind: type[Figure], **options: Any) -> Any:
     while _waiting and len(pyplot.get_fignums()) >= MAX_WAITING:
         close_window(_waiting[0])
     _waiting.append(pyplot.figure(FigureClass=kind, **options))
+    if "IPython" in sys.modules and (shell := sys.modules["IPython"].get_ipython()):
+        # With live widgets, IPython's own rule for all figures would come before this kind's `_ipython_display_`.
+        shell.display_formatter.ipython_display_formatter.for_type(kind, display_once)
     return _waiting[-1]
 
 
@@ -36,11 +40,11 @@ def _is_open(figure: Figure) -> bool:
 
 def display_once(figure: Figure) -> None:
     """Show a cell's value in Jupyter, which would otherwise show the figure again when the cell ends."""
-    import io
-
     from IPython.display import Image, display
 
-    if hasattr(figure.canvas, "_repr_mimebundle_"):  # a live widget, which shows itself
+    if hasattr(figure.canvas, "_repr_mimebundle_") and _is_open(figure):  # a live widget
+        sys.modules["matplotlib.pyplot"].figure(figure)
+        sys.modules["matplotlib.pyplot"].show()
         return
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=160)
