@@ -69,7 +69,7 @@ markdown_extensions:
   - toc: {permalink: true, toc_depth: 3}
   - pymdownx.arithmatex: {generic: true}
   - pymdownx.details
-  - pymdownx.highlight
+  - pymdownx.highlight: {pygments_lang_class: true}
   - pymdownx.superfences
 
 validation:
