@@ -78,11 +78,11 @@ class Gradebook(Report):
 
     @property
     def flags(self) -> list[str]:
-        """All that the lecturer should look at."""
+        """All that the lecturer should look at, with the sheets that have no score last."""
         strays = [f"{stray.source}: {_why_not(stray)}" for stray in self.strays]
         return strays + [
             f"Sheet {result.sheet.number} {result.student}".strip() + f": {' '.join(result.flags)}"
-            for result in self.results
+            for result in sorted(self.results, key=lambda result: result.score is None)
             if result.flags
         ]
 

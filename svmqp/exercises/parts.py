@@ -12,7 +12,7 @@ from svmqp.arrays import Number
 from svmqp.errors import InputError
 from svmqp.exercises.typed import Typed, read_scalar, read_vector
 
-MAX_ANSWER = 400  # characters in any answer but a derivation
+MAX_ANSWER, MAX_DERIVATION = 400, 2_000  # characters
 
 
 class Judgement(NamedTuple):
@@ -94,8 +94,7 @@ class Numbers(Part):
     by_entry: bool = False
 
     def read(self, text: str) -> tuple[Typed, ...]:
-        if len(text) > MAX_ANSWER:
-            raise InputError(f"it is longer than {MAX_ANSWER} characters.")
+        _require_short(text, MAX_ANSWER)
         return (read_scalar(text),) if self.size == 1 else read_vector(text, self.size)
 
     def spell(self, value: Any) -> str:
@@ -126,12 +125,13 @@ class Choices(Part):
         return [option.split()[0] for option in self.options]
 
     def read(self, text: str) -> tuple[str, ...]:
+        _require_short(text, MAX_ANSWER)
         spellings = {
             spelling.casefold(): option.split()[0] for option in self.options for spelling in option.split()
         }
         # Drop what only names an item or the answer, such as "2:", "x3 =", "(b)" and "cases =".
         names = r"\w+\s*[:=]|\b\d[.)]\s" + r"|\(?\b[a-e]\)\s" * (self.size > 1 and "b" not in spellings)
-        typed = re.findall(r"\w+", re.sub(names, " ", text[:MAX_ANSWER].casefold()))
+        typed = re.findall(r"\w+", re.sub(names, " ", text.casefold()))
         if len(typed) == 1 and typed[0] not in spellings:
             typed = list(typed[0])  # initials, run together
         if len(typed) != self.size or not set(typed) <= set(spellings):
@@ -162,6 +162,7 @@ class Lines(Part):
     opening: str = ""
 
     def read(self, text: str) -> str:
+        _require_short(text, MAX_DERIVATION)
         lines = re.sub(r"(?<!\\);", "\n", text)
         first = re.sub(r"_\{[^}]*\}", "", lines.partition("\n")[0])
         return lines if re.search("[=<>≤≥]|max|min", first, re.IGNORECASE) else self.opening + lines
@@ -178,6 +179,11 @@ def is_lazy(given: tuple[Typed, ...]) -> bool:
     """Whether it is zero, or a long vector with one number throughout. Such an answer earns nothing by chance."""
     values = {entry.value for entry in given}
     return values == {0} or (len(values) == 1 and len(given) > 2)
+
+
+def _require_short(text: str, most: int) -> None:
+    if len(text) > most:
+        raise InputError(f"it is longer than {most:,} characters.")
 
 
 def _wrong_at(places: list[int]) -> str:

@@ -56,7 +56,7 @@ def student_in(row: Mapping[str, str], columns: Mapping[str, str]) -> Student:
             if first in name and last in name
             else f"{first or name} {last or name * bool(first)}".strip()
         )
-    return Student(name, cells.get("id") or cells.get("email", ""))
+    return Student(name, re.sub(r"^(\d+)\.0$", r"\1", cells.get("id", "")) or cells.get("email", ""))
 
 
 def read_roster(path: str | PathLike[str]) -> list[Student]:

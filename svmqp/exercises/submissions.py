@@ -142,7 +142,12 @@ class Reader:
             )
         digits = re.fullmatch(r"(?:sheet\s*)?(\d{1,9})(?:[.,]0+)?", typed, re.IGNORECASE)
         if not digits or (number := int(digits[1])) not in self.sheets:
-            return None, f"There is no sheet {words.tidy(typed)[:40]}."
+            unknown = f"There is no sheet {words.tidy(typed)[:40]}."
+            return (
+                (min(named), f"{unknown} Marked by the student's name.")
+                if len(named) == 1
+                else (None, unknown)
+            )
         owner = self.sheets[number].student
         if not any(owner) or number in named or not any(student):
             return number, ""
@@ -175,5 +180,7 @@ def _positions(places: Iterable[tuple[int, int]], sheet: int) -> list[int]:
 
 
 def _loosely(label: str) -> str:
-    """A name whatever its case and order, and an id whatever zeros a spreadsheet dropped from its front."""
-    return " ".join(sorted(words.key(word).lstrip("0") or "0" for word in label.replace(",", " ").split()))
+    """A name whatever its case, order and apostrophes, and an id whatever its leading zeros."""
+    return " ".join(
+        sorted(words.key(word).lstrip("0") or "0" for word in re.sub("[,'’]", " ", label).split())
+    )

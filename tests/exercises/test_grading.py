@@ -62,7 +62,7 @@ def test_a_damaged_key_is_refused(tmp_path, old, new, words):
     [
         ("Ann Lee\nBo\n", ["Ann Lee", "Bo"]),
         ("Lee, Ann\nEk, Bo\n", ["Lee, Ann", "Ek, Bo"]),
-        ("Class list\n\nName;Student ID;Year\nAnn;007;2\nAnn;008;2\n", ["Ann (007)", "Ann (008)"]),
+        ("Class list\n\nName;Student ID;Year\nAnn;007;2\nAnn;8.0;2\n", ["Ann (007)", "Ann (8)"]),
         ("First name,Last name,Email address\nAnn,Lee,a@x.org\n", ["Ann Lee (a@x.org)"]),
         ("Surname,Name\nLee,Ann\nAnn,Joann\n", ["Ann Lee", "Joann Ann"]),
     ],
@@ -108,6 +108,7 @@ def test_missing_and_unreadable_answers_are_flagged_and_not_zero(key, tmp_path):
         ({"sheet": 1, "student": "=1+1"}, [], "Sheet 1 belongs to Ann Lee"),
         ({"student": "Bo"}, [], "Several students"),
         ({"student": "Cy"}, [], "No sheet has this name"),
+        ({"sheet": "n/a", "student": "Ann Lee"}, [5], "Marked by the student's name"),
         ({"sheet": 9}, [], "no sheet 9"),
     ],
 )

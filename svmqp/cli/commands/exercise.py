@@ -20,7 +20,7 @@ CONTENTS = {
 
 
 def command(
-    kinds: Annotated[list[str] | None, typer.Argument(metavar="[KIND]...", help=KINDS_HELP)] = None,
+    kinds: Annotated[list[str] | None, typer.Argument(metavar="KIND", help=KINDS_HELP)] = None,
     count: Annotated[
         int | None,
         typer.Option("--count", "-n", metavar="N", help="How many sheets: by default 1, or one per student."),
