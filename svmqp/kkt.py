@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -31,33 +31,33 @@ class Claim:
     in_values: Any = math.inf
     by_construction: bool = False
 
+    @classmethod
+    def stationarity(cls, formula: str, derivative: Any, *, by_construction: bool = False) -> Self:
+        """A derivative of the Lagrangian is zero."""
+        return cls("stationarity", formula, in_multipliers=abs(derivative), by_construction=by_construction)
 
-def stationarity(formula: str, derivative: Any, *, by_construction: bool = False) -> Claim:
-    """A derivative of the Lagrangian is zero."""
-    return Claim("stationarity", formula, in_multipliers=abs(derivative), by_construction=by_construction)
+    @classmethod
+    def primal_feasibility(cls, formula: str, room: Any, *, by_construction: bool = False) -> Self:
+        """A primal constraint holds: room ≥ 0."""
+        return cls("primal feasibility", formula, in_values=-room, by_construction=by_construction)
 
+    @classmethod
+    def dual_feasibility(cls, formula: str, multiplier: Array) -> Self:
+        """A multiplier is not negative."""
+        return cls("dual feasibility", formula, in_multipliers=-multiplier)
 
-def primal_feasibility(formula: str, room: Any, *, by_construction: bool = False) -> Claim:
-    """A primal constraint holds: room ≥ 0."""
-    return Claim("primal feasibility", formula, in_values=-room, by_construction=by_construction)
-
-
-def dual_feasibility(formula: str, multiplier: Array) -> Claim:
-    """A multiplier is not negative."""
-    return Claim("dual feasibility", formula, in_multipliers=-multiplier)
-
-
-def complementary_slackness(formula: str, multiplier: Array, room: Array) -> Claim:
-    """multiplier × room = 0. Both may be zero: a point can lie on the margin and yet have α = 0."""
-    return Claim("complementary slackness", formula, in_multipliers=abs(multiplier), in_values=abs(room))
+    @classmethod
+    def complementary_slackness(cls, formula: str, multiplier: Array, room: Array) -> Self:
+        """multiplier × room = 0. Both may be zero: a point can lie on the margin and yet have α = 0."""
+        return cls("complementary slackness", formula, in_multipliers=abs(multiplier), in_values=abs(room))
 
 
 def slack_conditions(alpha: Array, C: Any, xi: Array, *, star: str = "", cap: str = "C") -> list[Claim]:
     """What a term C Σ ξᵢ with ξᵢ ≥ 0 always brings, where μᵢ = C − αᵢ is the multiplier of ξᵢ ≥ 0."""
     return [
-        dual_feasibility(f"αᵢ{star} ≥ 0", alpha),
-        dual_feasibility(f"αᵢ{star} ≤ {cap}", C - alpha),
-        complementary_slackness(f"({cap} − αᵢ{star}) ξᵢ{star} = 0", C - alpha, xi),
+        Claim.dual_feasibility(f"αᵢ{star} ≥ 0", alpha),
+        Claim.dual_feasibility(f"αᵢ{star} ≤ {cap}", C - alpha),
+        Claim.complementary_slackness(f"({cap} − αᵢ{star}) ξᵢ{star} = 0", C - alpha, xi),
     ]
 
 

@@ -20,16 +20,7 @@ from svmqp import inputs
 from svmqp.arrays import Number, positive_part
 from svmqp.box_qp import BoxQP, Hessian
 from svmqp.formulations.tasks import Classification
-from svmqp.kkt import (
-    KKT,
-    Interval,
-    Point,
-    Side,
-    complementary_slackness,
-    primal_feasibility,
-    slack_conditions,
-    stationarity,
-)
+from svmqp.kkt import KKT, Claim, Interval, Point, Side, slack_conditions
 
 if TYPE_CHECKING:
     import cvxpy
@@ -90,10 +81,10 @@ class BSVM(Classification):
             dual=alpha.sum() - at.cKc / 2 - (alpha @ y) ** 2 / 2,
             sides=[Side(alpha, C, room, xi)],
             claims=[
-                stationarity("b = Σ αᵢyᵢ", at.b - alpha @ y),
-                primal_feasibility("yᵢf(xᵢ) ≥ 1 − ξᵢ", room + xi, by_construction=True),
+                Claim.stationarity("b = Σ αᵢyᵢ", at.b - alpha @ y),
+                Claim.primal_feasibility("yᵢf(xᵢ) ≥ 1 − ξᵢ", room + xi, by_construction=True),
                 *slack_conditions(alpha, C, xi),
-                complementary_slackness("αᵢ [yᵢf(xᵢ) − 1 + ξᵢ] = 0", alpha, room + xi),
+                Claim.complementary_slackness("αᵢ [yᵢf(xᵢ) − 1 + ξᵢ] = 0", alpha, room + xi),
             ],
             alpha_unit=1.0,  # a multiplier moves b by its own size
         )

@@ -23,16 +23,7 @@ import numpy as np
 from svmqp.box_qp import BoxQP, Hessian
 from svmqp.formulations.separability import require_separable
 from svmqp.formulations.tasks import Classification
-from svmqp.kkt import (
-    KKT,
-    Interval,
-    Point,
-    Side,
-    complementary_slackness,
-    dual_feasibility,
-    primal_feasibility,
-    stationarity,
-)
+from svmqp.kkt import KKT, Claim, Interval, Point, Side
 
 if TYPE_CHECKING:
     import cvxpy
@@ -86,10 +77,10 @@ class HardMargin(Classification):
             dual=alpha.sum() - at.cKc / 2,
             sides=[Side(alpha, math.inf, room, slack=0 * alpha)],
             claims=[
-                stationarity("Σ αᵢyᵢ = 0", alpha @ y),
-                primal_feasibility("yᵢf(xᵢ) ≥ 1", room),
-                dual_feasibility("αᵢ ≥ 0", alpha),
-                complementary_slackness("αᵢ [yᵢf(xᵢ) − 1] = 0", alpha, room),
+                Claim.stationarity("Σ αᵢyᵢ = 0", alpha @ y),
+                Claim.primal_feasibility("yᵢf(xᵢ) ≥ 1", room),
+                Claim.dual_feasibility("αᵢ ≥ 0", alpha),
+                Claim.complementary_slackness("αᵢ [yᵢf(xᵢ) − 1] = 0", alpha, room),
             ],
         )
 

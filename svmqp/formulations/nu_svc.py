@@ -25,17 +25,7 @@ from svmqp import inputs
 from svmqp.arrays import Array, Number, like, positive_part
 from svmqp.box_qp import BoxQP, Hessian
 from svmqp.formulations.tasks import Classification
-from svmqp.kkt import (
-    KKT,
-    Interval,
-    Point,
-    Side,
-    best_level,
-    complementary_slackness,
-    primal_feasibility,
-    slack_conditions,
-    stationarity,
-)
+from svmqp.kkt import KKT, Claim, Interval, Point, Side, best_level, slack_conditions
 
 if TYPE_CHECKING:
     import cvxpy
@@ -106,11 +96,11 @@ class NuSVC(Classification):
             dual=-at.cKc / 2,
             sides=[Side(alpha, caps, room, xi)],
             claims=[
-                stationarity("Σ αᵢyᵢ = 0", alpha @ y),
-                stationarity("Σ αᵢ = ν", alpha.sum() - self.nu),
-                primal_feasibility("yᵢf(xᵢ) ≥ ρ − ξᵢ", room + xi, by_construction=True),
+                Claim.stationarity("Σ αᵢyᵢ = 0", alpha @ y),
+                Claim.stationarity("Σ αᵢ = ν", alpha.sum() - self.nu),
+                Claim.primal_feasibility("yᵢf(xᵢ) ≥ ρ − ξᵢ", room + xi, by_construction=True),
                 *slack_conditions(alpha, caps, xi, cap="1/m"),
-                complementary_slackness("αᵢ [yᵢf(xᵢ) − ρ + ξᵢ] = 0", alpha, room + xi),
+                Claim.complementary_slackness("αᵢ [yᵢf(xᵢ) − ρ + ξᵢ] = 0", alpha, room + xi),
             ],
             unit=min(max(float(at.rho), 1e-6 * self.unit), self.unit),
         )

@@ -23,7 +23,7 @@ from svmqp.arrays import Number, like
 from svmqp.box_qp import BoxQP
 from svmqp.formulations.regression import tube_conditions
 from svmqp.formulations.tasks import Regression
-from svmqp.kkt import KKT, Interval, Point, best_level, stationarity
+from svmqp.kkt import KKT, Claim, Interval, Point, best_level
 
 if TYPE_CHECKING:
     import cvxpy
@@ -92,7 +92,10 @@ class NuSVR(Regression):
             primal=at.w_squared / 2 + budget * at.epsilon + C * (below.slack + above.slack).sum(),
             dual=-at.cKc / 2 + y @ (at.alpha_star - at.alpha),
             sides=[below, above],
-            claims=[stationarity("Σ (αᵢ + αᵢ*) = Cmν", (at.alpha + at.alpha_star).sum() - budget), *claims],
+            claims=[
+                Claim.stationarity("Σ (αᵢ + αᵢ*) = Cmν", (at.alpha + at.alpha_star).sum() - budget),
+                *claims,
+            ],
         )
 
     def box_qp(self) -> BoxQP:

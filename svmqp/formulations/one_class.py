@@ -23,17 +23,7 @@ from svmqp import inputs
 from svmqp.arrays import Array, Number, positive_part
 from svmqp.box_qp import BoxQP, Hessian
 from svmqp.formulations.tasks import Novelty
-from svmqp.kkt import (
-    KKT,
-    Interval,
-    Point,
-    Side,
-    best_level,
-    complementary_slackness,
-    primal_feasibility,
-    slack_conditions,
-    stationarity,
-)
+from svmqp.kkt import KKT, Claim, Interval, Point, Side, best_level, slack_conditions
 from svmqp.problem import Rule
 
 if TYPE_CHECKING:
@@ -103,10 +93,10 @@ class OneClass(Novelty):
             dual=-at.cKc / 2,
             sides=[Side(alpha, caps, room, xi)],
             claims=[
-                stationarity("Σ αᵢ = 1", alpha.sum() - 1),
-                primal_feasibility("wᵀΦ(xᵢ) ≥ ρ − ξᵢ", room + xi, by_construction=True),
+                Claim.stationarity("Σ αᵢ = 1", alpha.sum() - 1),
+                Claim.primal_feasibility("wᵀΦ(xᵢ) ≥ ρ − ξᵢ", room + xi, by_construction=True),
                 *slack_conditions(alpha, caps, xi, cap="1/νm"),
-                complementary_slackness("αᵢ [wᵀΦ(xᵢ) − ρ + ξᵢ] = 0", alpha, room + xi),
+                Claim.complementary_slackness("αᵢ [wᵀΦ(xᵢ) − ρ + ξᵢ] = 0", alpha, room + xi),
             ],
             unit=min(max(float(np.ptp(at.scores)), 1e-6 * self.unit), self.unit),
         )

@@ -25,15 +25,7 @@ from svmqp.arrays import Array, Number, like, positive_part, sums_by
 from svmqp.box_qp import BoxQP, Hessian
 from svmqp.formulations.pairs import checked_pairs, pairs_from_relevance
 from svmqp.kernels import Kernel
-from svmqp.kkt import (
-    KKT,
-    Interval,
-    Point,
-    Side,
-    complementary_slackness,
-    primal_feasibility,
-    slack_conditions,
-)
+from svmqp.kkt import KKT, Claim, Interval, Point, Side, slack_conditions
 from svmqp.problem import Problem, Rule
 
 if TYPE_CHECKING:
@@ -116,9 +108,9 @@ class Ranking(Problem):
             dual=alpha.sum() - at.cKc / 2,
             sides=[Side(alpha, C, room, xi)],
             claims=[
-                primal_feasibility("f(xᵢ) − f(xⱼ) ≥ 1 − ξᵢⱼ", room + xi, by_construction=True),
+                Claim.primal_feasibility("f(xᵢ) − f(xⱼ) ≥ 1 − ξᵢⱼ", room + xi, by_construction=True),
                 *slack_conditions(alpha, C, xi, star="ⱼ"),
-                complementary_slackness("αᵢⱼ [f(xᵢ) − f(xⱼ) − 1 + ξᵢⱼ] = 0", alpha, room + xi),
+                Claim.complementary_slackness("αᵢⱼ [f(xᵢ) − f(xⱼ) − 1 + ξᵢⱼ] = 0", alpha, room + xi),
             ],
         )
 

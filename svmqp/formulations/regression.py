@@ -29,18 +29,7 @@ from svmqp import inputs
 from svmqp.arrays import Array, Number, positive_part
 from svmqp.box_qp import BoxQP
 from svmqp.formulations.tasks import Regression
-from svmqp.kkt import (
-    KKT,
-    Claim,
-    Interval,
-    Point,
-    Side,
-    best_level,
-    complementary_slackness,
-    primal_feasibility,
-    slack_conditions,
-    stationarity,
-)
+from svmqp.kkt import KKT, Claim, Interval, Point, Side, best_level, slack_conditions
 
 if TYPE_CHECKING:
     import cvxpy
@@ -129,11 +118,11 @@ def tube_conditions(at: Point, y: Array, C: Any, epsilon: Number) -> tuple[list[
     room, room_star = epsilon + y - f, epsilon - y + f
     xi, xi_star = positive_part(-room), positive_part(-room_star)
     return [Side(alpha, C, room, xi), Side(alpha_star, C, room_star, xi_star)], [
-        stationarity("Σ (αᵢ − αᵢ*) = 0", (alpha - alpha_star).sum()),
-        primal_feasibility("f(xᵢ) − yᵢ ≤ ε + ξᵢ", room + xi, by_construction=True),
-        primal_feasibility("yᵢ − f(xᵢ) ≤ ε + ξᵢ*", room_star + xi_star, by_construction=True),
+        Claim.stationarity("Σ (αᵢ − αᵢ*) = 0", (alpha - alpha_star).sum()),
+        Claim.primal_feasibility("f(xᵢ) − yᵢ ≤ ε + ξᵢ", room + xi, by_construction=True),
+        Claim.primal_feasibility("yᵢ − f(xᵢ) ≤ ε + ξᵢ*", room_star + xi_star, by_construction=True),
         *slack_conditions(alpha, C, xi),
-        complementary_slackness("αᵢ [ε + ξᵢ + yᵢ − f(xᵢ)] = 0", alpha, room + xi),
+        Claim.complementary_slackness("αᵢ [ε + ξᵢ + yᵢ − f(xᵢ)] = 0", alpha, room + xi),
         *slack_conditions(alpha_star, C, xi_star, star="*"),
-        complementary_slackness("αᵢ* [ε + ξᵢ* − yᵢ + f(xᵢ)] = 0", alpha_star, room_star + xi_star),
+        Claim.complementary_slackness("αᵢ* [ε + ξᵢ* − yᵢ + f(xᵢ)] = 0", alpha_star, room_star + xi_star),
     ]

@@ -28,17 +28,7 @@ from svmqp import inputs
 from svmqp.arrays import Number, positive_part
 from svmqp.box_qp import BoxQP, Hessian
 from svmqp.formulations.tasks import Classification
-from svmqp.kkt import (
-    KKT,
-    Interval,
-    Point,
-    Side,
-    best_level,
-    complementary_slackness,
-    primal_feasibility,
-    slack_conditions,
-    stationarity,
-)
+from svmqp.kkt import KKT, Claim, Interval, Point, Side, best_level, slack_conditions
 
 if TYPE_CHECKING:
     import cvxpy
@@ -102,10 +92,10 @@ class SoftMargin(Classification):
             dual=alpha.sum() - at.cKc / 2,
             sides=[Side(alpha, C, room, xi)],
             claims=[
-                stationarity("Σ αᵢyᵢ = 0", alpha @ y),
-                primal_feasibility("yᵢf(xᵢ) ≥ 1 − ξᵢ", room + xi, by_construction=True),
+                Claim.stationarity("Σ αᵢyᵢ = 0", alpha @ y),
+                Claim.primal_feasibility("yᵢf(xᵢ) ≥ 1 − ξᵢ", room + xi, by_construction=True),
                 *slack_conditions(alpha, C, xi),
-                complementary_slackness("αᵢ [yᵢf(xᵢ) − 1 + ξᵢ] = 0", alpha, room + xi),
+                Claim.complementary_slackness("αᵢ [yᵢf(xᵢ) − 1 + ξᵢ] = 0", alpha, room + xi),
             ],
         )
 

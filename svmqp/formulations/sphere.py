@@ -32,17 +32,7 @@ from svmqp.arrays import Array, Number, like, positive_part, squared_norms
 from svmqp.box_qp import BoxQP, Hessian
 from svmqp.errors import InputError
 from svmqp.formulations.tasks import Novelty
-from svmqp.kkt import (
-    KKT,
-    Interval,
-    Point,
-    Side,
-    best_level,
-    complementary_slackness,
-    primal_feasibility,
-    slack_conditions,
-    stationarity,
-)
+from svmqp.kkt import KKT, Claim, Interval, Point, Side, best_level, slack_conditions
 from svmqp.problem import Rule
 
 if TYPE_CHECKING:
@@ -126,11 +116,11 @@ class EnclosingSphere(Novelty):
             dual=self.space.diagonal @ alpha - at.cKc,
             sides=[Side(alpha, C, room, xi)],
             claims=[
-                stationarity("Σ αᵢ = 1", alpha.sum() - 1),
-                primal_feasibility("R² ≥ 0", at.radius_squared),
-                primal_feasibility("d²(xᵢ) ≤ R² + ξᵢ", room + xi, by_construction=True),
+                Claim.stationarity("Σ αᵢ = 1", alpha.sum() - 1),
+                Claim.primal_feasibility("R² ≥ 0", at.radius_squared),
+                Claim.primal_feasibility("d²(xᵢ) ≤ R² + ξᵢ", room + xi, by_construction=True),
                 *slack_conditions(alpha, C, xi),
-                complementary_slackness("αᵢ [R² + ξᵢ − d²(xᵢ)] = 0", alpha, room + xi),
+                Claim.complementary_slackness("αᵢ [R² + ξᵢ − d²(xᵢ)] = 0", alpha, room + xi),
             ],
         )
 

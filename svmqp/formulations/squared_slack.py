@@ -24,16 +24,7 @@ from svmqp import inputs
 from svmqp.arrays import Number
 from svmqp.box_qp import BoxQP, Hessian
 from svmqp.formulations.tasks import Classification
-from svmqp.kkt import (
-    KKT,
-    Interval,
-    Point,
-    Side,
-    complementary_slackness,
-    dual_feasibility,
-    primal_feasibility,
-    stationarity,
-)
+from svmqp.kkt import KKT, Claim, Interval, Point, Side
 
 if TYPE_CHECKING:
     import cvxpy
@@ -95,11 +86,11 @@ class SquaredSlack(Classification):
             dual=alpha.sum() - at.cKc / 2 - (alpha @ alpha) / (4 * C),
             sides=[Side(alpha, math.inf, room, xi)],
             claims=[
-                stationarity("Σ αᵢyᵢ = 0", alpha @ y),
-                stationarity("αᵢ = 2Cξᵢ", alpha - 2 * C * xi, by_construction=True),
-                primal_feasibility("yᵢf(xᵢ) ≥ 1 − ξᵢ", room + xi),
-                dual_feasibility("αᵢ ≥ 0", alpha),
-                complementary_slackness("αᵢ [yᵢf(xᵢ) − 1 + ξᵢ] = 0", alpha, room + xi),
+                Claim.stationarity("Σ αᵢyᵢ = 0", alpha @ y),
+                Claim.stationarity("αᵢ = 2Cξᵢ", alpha - 2 * C * xi, by_construction=True),
+                Claim.primal_feasibility("yᵢf(xᵢ) ≥ 1 − ξᵢ", room + xi),
+                Claim.dual_feasibility("αᵢ ≥ 0", alpha),
+                Claim.complementary_slackness("αᵢ [yᵢf(xᵢ) − 1 + ξᵢ] = 0", alpha, room + xi),
             ],
             alpha_unit=float(2 * C),
         )

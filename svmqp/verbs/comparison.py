@@ -13,7 +13,7 @@ from svmqp.errors import InputError, SolveError
 from svmqp.problem import Problem
 from svmqp.solution import SYMBOLS, Solution
 from svmqp.tables import Report, Table, show
-from svmqp.verbs.routes import too_large
+from svmqp.verbs.routes.convex import too_large
 from svmqp.verbs.solving import solve
 
 AGREEMENT = 1e-6

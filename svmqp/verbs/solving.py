@@ -1,6 +1,5 @@
 """`solve`: run one route, and return its answer only if the certificate accepts it."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,16 +7,11 @@ from svmqp import inputs
 from svmqp.errors import InputError, SolveError
 from svmqp.problem import Problem
 from svmqp.solution import Solution
-from svmqp.verbs import routes
 from svmqp.verbs.assessment import assess
-from svmqp.verbs.exactly import in_fractions
+from svmqp.verbs.routes import Attempt, route
+from svmqp.verbs.routes.convex import too_large
+from svmqp.verbs.routes.exact import in_fractions
 
-ROUTES: dict[str, Callable[..., Iterator[routes.Attempt]]] = {
-    "smo": routes.smo,
-    "primal": routes.primal,
-    "dual": routes.dual,
-    "exact": routes.exact,
-}
 REFERENCE_TOLERANCE = 1e-8
 
 
@@ -69,53 +63,57 @@ def solve(
     """
     if not isinstance(problem, Problem):
         raise InputError(f"solve takes a problem, such as SoftMargin(X, y), not a {type(problem).__name__}.")
-    inputs.choice("method", method, ROUTES)
+    attempts = route(method)
     for name in options:
-        inputs.choice(f"An option of the {method} route", name, ROUTES[method].__kwdefaults__ or ["(none)"])
+        inputs.choice(f"An option of the {method} route", name, attempts.__kwdefaults__ or ["(none)"])
     if allow_indefinite and method != "smo":
         raise InputError("Only SMO can take allow_indefinite=True. The other routes need a convex problem.")
+    if method in ("primal", "dual") and (reason := too_large(problem)):
+        raise InputError(f'{reason} Use method="smo".')
     if tol is not None:
         tol = inputs.positive("tol", tol) / max(1.0, problem.centred.unit)
 
-    if method in ("primal", "dual"):
-        routes.require_small(problem)
-    if method == "exact":
-        problem = in_fractions(problem)
     convex = not allow_indefinite or problem.centred.space.is_convex
-    if convex and method != "exact":
-        problem.require_solvable()
+    if method == "exact":  # it decides in fractions whether there is an optimum
+        problem, certified_to = in_fractions(problem), 0.0
+    else:
+        certified_to = tol or REFERENCE_TOLERANCE
+        if convex:
+            problem.require_solvable()
 
     best, stopped = None, ""
-    for attempt in ROUTES[method](problem.centred, tol, **options):
-        relative = 0.0 if method == "exact" else REFERENCE_TOLERANCE if tol is None else tol
-        solution = assess(problem, attempt.answer, relative, convex=convex)
-        if solution.certificate.ok and attempt.answer.offsets and _has_choice(solution):
-            # Every route reports the middle of an interval, so that their predictions agree.
-            solution = assess(problem, replace(attempt.answer, offsets={}), relative)
-        trace = None if attempt.trace is None else replace(attempt.trace, problem=problem)
-        solution = replace(solution, method=method, route=attempt.route, steps=attempt.steps, trace=trace)
+    for attempt in attempts(problem.centred, tol, **options):
+        solution, stopped = _assessed(problem, method, attempt, certified_to, convex), attempt.stopped
         if all(failure.name == "convexity" for failure in solution.certificate.failures):
             return solution
-        if (
-            best is None
-            or attempt.stopped
-            or solution.certificate.relative_gap < best.certificate.relative_gap
-        ):
-            best, stopped = solution, attempt.stopped
+        if best is None or stopped or solution.certificate.relative_gap < best.certificate.relative_gap:
+            best = solution
+    raise _failure(method, best, stopped)
 
-    cause = f"stopped at {stopped}" if stopped else "reached no certified answer"
-    detail = (
-        f" Its best point has a duality gap of {float(best.certificate.gap):.3g}. {best.certificate.verdict}"
-        if best
-        else ""
-    )
-    advice = (
-        ""
-        if stopped
-        else " Scale the features, lower C"
-        + (', or use method="smo".' if method != "smo" else ", or raise tol.")
-    )
-    raise SolveError(f"The {method} route {cause}.{detail}{advice}", best)
+
+def _assessed(problem: Problem, method: str, attempt: Attempt, tol: float, convex: bool) -> Solution:
+    solution = assess(problem, attempt.answer, tol, convex=convex)
+    if solution.certificate.ok and attempt.answer.offsets and _has_choice(solution):
+        # Every route reports the middle of an interval, so that their predictions agree.
+        solution = assess(problem, replace(attempt.answer, offsets={}), tol)
+    trace = None if attempt.trace is None else replace(attempt.trace, problem=problem)
+    return replace(solution, method=method, route=attempt.route, steps=attempt.steps, trace=trace)
+
+
+def _failure(method: str, best: Solution | None, stopped: str) -> SolveError:
+    sentences = [
+        f"The {method} route " + (f"stopped at {stopped}." if stopped else "reached no certified answer.")
+    ]
+    if best is not None:
+        sentences += [
+            f"Its best point has a duality gap of {float(best.certificate.gap):.3g}.",
+            best.certificate.verdict,
+        ]
+    if not stopped:
+        sentences.append(
+            "Scale the features, lower C, or " + ("raise tol." if method == "smo" else 'use method="smo".')
+        )
+    return SolveError(" ".join(sentences), best)
 
 
 def _has_choice(solution: Solution) -> bool:

@@ -13,11 +13,10 @@ import numpy as np
 from svmqp.arrays import Array, Number
 from svmqp.errors import InputError
 from svmqp.problem import Problem
-from svmqp.solution import SYMBOLS, Solution
+from svmqp.solution import SYMBOLS, Answer, Solution
 from svmqp.solvers.exact.active_set import ActiveSet
 from svmqp.solvers.exact.polytope import Polytope
 from svmqp.tables import Report, Table, show
-from svmqp.verbs.routes import from_box
 from svmqp.verbs.solving import solve
 
 MAX_TIED = 400
@@ -112,7 +111,9 @@ def uniqueness(problem: Problem) -> Uniqueness:
     }
     support = [search.support(variables) for variables in owned.T]
     offsets = {name: solution.values[f"{name}_interval"] for name in problem.offsets}
-    other = None if search.other is None else from_box(problem, box, search.other).multipliers
+    other = (
+        None if search.other is None else Answer.stacked(problem, box.multipliers(search.other)).multipliers
+    )
     return Uniqueness(solution, ranges, offsets, support, other)
 
 

@@ -1,5 +1,6 @@
 """The exact route: a problem in fractions, proved convex and solved without rounding."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -15,12 +16,16 @@ from svmqp.solvers.exact.definite import negative_direction
 from svmqp.solvers.exact.polytope import UnboundedError
 from svmqp.solvers.exact.tableau import digits, require_short
 from svmqp.tables import brief
-from svmqp.verbs.routes import from_box
+from svmqp.verbs.routes import Attempt
 
 MAX_ROWS = 300
 MAX_FEATURES = 100
 MAX_PAIRS = 1_000
 _OUT_OF_RANGE = "The exact answer needs numbers past the limit of 1e150. Rescale the data or C."
+
+
+def exact(problem: Problem, tol: float | None) -> Iterator[Attempt]:
+    yield Attempt(exact_answer(problem), "exact arithmetic")
 
 
 def in_fractions(problem: Problem) -> Problem:
@@ -51,7 +56,7 @@ def exact_answer(problem: Problem) -> Answer:
     if len(problem.multipliers) == 2 and len(box.totals) == 1:
         # In a tube of no width, α and α* can rise together at no cost. Report the optimum where one of them is zero.
         z = z - box.signs * np.tile(np.minimum(*np.split(np.abs(z), 2)), 2)
-    return from_box(problem, box, z)
+    return Answer.stacked(problem, box.multipliers(z))
 
 
 def _convex_gram(problem: Problem) -> Array:
