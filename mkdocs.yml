@@ -41,9 +41,8 @@ plugins:
   - mkdocstrings:
       handlers:
         python:
-          paths: [.]
           options:
-            extensions: [lectures/hooks/docstrings.py]
+            extensions: [lectures.hooks.docstrings]
             docstring_style: numpy
             docstring_section_style: list
             docstring_options: {warn_missing_types: false, warn_unknown_params: false}

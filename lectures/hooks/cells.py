@@ -61,7 +61,7 @@ class Scratch(contextlib.ExitStack):
     leave = contextlib.ExitStack.close
 
 
-def run(markdown: str, *, execute: bool = True) -> list[Text | Cell]:
+def run(markdown: str) -> list[Text | Cell]:
     """The page in pieces, with its includes filled in and each cell's output.
 
     A cell in a folded solution works on a copy of the variables, because a notebook shows it without running it.
@@ -72,7 +72,7 @@ def run(markdown: str, *, execute: bool = True) -> list[Text | Cell]:
     for found in _PIECE.finditer(markdown):
         if found["fold"]:
             variables = dict(page) if found["fold"] == "details" else page
-        if not (found["include"] or (execute and found["code"])):
+        if not (found["include"] or found["code"]):
             continue
         pieces.append(Text(markdown[done : found.start()]))
         done = found.end()

@@ -18,9 +18,9 @@ _scratch = cells.Scratch()
 
 def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> str:
     source = Path(page.file.src_uri)
-    _scratch.enter()  # until the page is rendered, because the manual's examples run only then
+    _scratch.enter()  # until the page is rendered, because markdown-exec runs its blocks only then
     try:
-        pieces = cells.run(markdown, execute=source.parts[0] != "manual")
+        pieces = cells.run(markdown)
     except cells.CellError as error:
         raise PluginError(f"{source}, {error}") from error
     markdown = "\n".join(piece.on_the_web() for piece in pieces)
