@@ -78,7 +78,7 @@ def smo_frames(
 def save_frames(
     trace: Trace, folder: str | os.PathLike[str], format: str = "pdf", **options: Any
 ) -> list[Path]:
-    """Write `smo_frames` as smo-0.pdf, smo-1.pdf and so on, which is how Beamer's \\multiinclude numbers them."""
+    """Write `smo_frames` as smo-0.pdf, smo-1.pdf and so on, which is how Beamer's `\\multiinclude` numbers them."""
     inputs.choice("format", format, FORMATS)
     return [
         save(figure, Path(folder, f"smo-{k}.{format}"))
