@@ -6,89 +6,13 @@ subject to  lo ≤ z ≤ hi, and the z in group k sum to totals[k]
 Each z is a multiplier with a sign, such as yᵢαᵢ, so the solvers need no cases for labels.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import EPSILON, Array, Number, like, sums_by
-from svmqp.space import FeatureSpace
-
-
-@dataclass(frozen=True, eq=False)
-class Hessian:
-    """Q, served by blocks and products and never stored.
-
-    Variable t stands for the vector ψₜ = Φ(x[plus[t]]), less Φ(x[minus[t]]) if `minus` is given, and
-    Q[s, t] = factor ψₛᵀψₜ + constant, with `ridge` added on the diagonal.
-    """
-
-    space: FeatureSpace
-    plus: Array
-    minus: Array | None = None
-    factor: int = 1
-    constant: int = 0
-    ridge: Number = 0
-
-    def block(self, variables: Array) -> Array:
-        """The square block of Q for these variables."""
-        if self.minus is None:
-            Q = self.space.matrix.block(self.plus[variables], self.plus[variables])
-        else:
-            points, (plus, minus) = self._points(variables)
-            K = self.space.matrix.block(points, points)
-            differences = np.ascontiguousarray((K[plus] - K[minus]).T)
-            Q = differences[plus] - differences[minus]
-        if self.factor != 1 or self.constant or self.ridge:
-            Q = self.factor * Q + self.constant
-            Q[np.diag_indices(len(Q))] += self.ridge
-        return Q
-
-    def times(self, z: Array) -> Array:
-        """Qz, computed afresh."""
-        scores = self.space.scores(self.coefficients(z))
-        return self.from_scores(scores, z)
-
-    def from_scores(self, scores: Array, z: Array) -> Array:
-        """Qz, given wᵀΦ(xᵢ) for w = Σₜ zₜψₜ."""
-        products = scores[self.plus] if self.minus is None else scores[self.plus] - scores[self.minus]
-        return self.factor * products + self.constant * z.sum() + self.ridge * z
-
-    def updater(self, variables: Array, *, rough: bool = False) -> Callable[[Array, Array], Array]:
-        """A function from a change in a few of these variables (positions, amounts) to the change in their Qz."""
-        points, ends = self._points(variables)
-        scorer = self.space.scorer(points, rough=rough)
-
-        def update(positions: Array, amounts: Array) -> Array:
-            c = self.coefficients(amounts, variables[positions])
-            moved = np.flatnonzero(c)
-            scores = scorer(moved, c[moved])
-            products = scores[ends[0]] if self.minus is None else scores[ends[0]] - scores[ends[1]]
-            change = self.factor * products + self.constant * amounts.sum()
-            change[positions] += self.ridge * amounts
-            return change
-
-        return update
-
-    def coefficients(self, z: Array, variables: Any = slice(None)) -> Array:
-        """The c with Σₜ zₜψₜ = Σᵢ cᵢΦ(xᵢ)."""
-        c = sums_by(self.plus[variables], z, self.space.m)
-        return c if self.minus is None else c - sums_by(self.minus[variables], z, self.space.m)
-
-    @cached_property
-    def lengths(self) -> Array:
-        """Numbers with |Q[s, t]| ≤ lengthₛ lengthₜ, the ridge aside."""
-        lengths = sum(self.space.lengths[end] for end in (self.plus, self.minus) if end is not None)
-        return np.sqrt(self.factor * lengths**2 + self.constant)
-
-    def _points(self, variables: Array) -> tuple[Array, Array]:
-        """The distinct points behind these variables, and where each variable's ends are among them."""
-        ends = np.array([end[variables] for end in (self.plus, self.minus) if end is not None])
-        used = np.zeros(self.space.m, bool)
-        used[ends] = True
-        return np.flatnonzero(used), (np.cumsum(used) - 1)[ends]
+from svmqp.arrays import EPSILON, Array, Number, like
+from svmqp.hessian import Hessian
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +43,11 @@ class BoxQP:
         """For each group, a mask of its variables."""
         group = np.zeros(len(self.p), int) if self.group is None else self.group
         return [group == k for k in range(len(self.totals))]
+
+    @property
+    def size(self) -> float:
+        """A bound on every |z|."""
+        return float(min(self.caps.max(), sum(map(abs, self.totals)) or np.inf))
 
     def multipliers(self, z: Array) -> Array:
         return np.abs(z)

@@ -10,7 +10,7 @@ from svmqp.arrays import Array, Matrix, Number, dense, fractions, is_exact
 from svmqp.errors import InputError
 from svmqp.kernels import Kernel, Precomputed
 from svmqp.problem import moved
-from svmqp.tiles import KernelMatrix
+from svmqp.tiles import kernel_matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ class Predictor:
             parts = (points[start : start + step] for start in range(0, points.shape[0], step))
             f = np.concatenate([self.kernel.features(part) @ self.weights for part in parts])
         else:
-            f = KernelMatrix.of(self.kernel, points, self.vectors).times(
+            f = kernel_matrix(self.kernel, points, self.vectors).times(
                 np.arange(len(self.weights)), self.weights
             )
 

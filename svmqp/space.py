@@ -1,16 +1,15 @@
 """The training points in feature space: Φ(x₁), …, Φ(xₘ), whether or not Φ can be written down."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import EPSILON, Array, Matrix, is_exact, squared_norms
+from svmqp.arrays import EPSILON, Array, Matrix, is_exact, is_sparse, squared_norms
 from svmqp.errors import InputError, KernelError
-from svmqp.kernels import FeatureMap, Kernel, Linear
+from svmqp.kernels import FeatureMap, Kernel, Linear, Precomputed
 from svmqp.kernels.mercer import MAX_TESTED_ROWS, MercerCheck, check_gram, double_centred, require_testable
-from svmqp.tiles import KernelMatrix
+from svmqp.tiles import KernelMatrix, LowRankMatrix, kernel_matrix
 
 MAX_DENSE_ROWS = 3_000
 MAX_EXPLICIT_DIMENSION = 500
@@ -40,6 +39,17 @@ class FeatureSpace:
         return self.kernel.features(self.X) if small or isinstance(self.kernel, FeatureMap) else None
 
     @cached_property
+    def thinned(self) -> Matrix:
+        """`features`, as a sparse matrix if it is large and mostly zero, because products are then faster."""
+        Phi = self.features
+        if is_sparse(Phi) or Phi.size < 1e6 or np.mean(Phi[::100] != 0) > 0.15:
+            return Phi
+        from scipy.sparse import csr_array
+
+        used = np.flatnonzero(Phi != 0)
+        return csr_array((Phi.take(used), np.divmod(used, Phi.shape[1])), shape=Phi.shape)
+
+    @cached_property
     def diagonal(self) -> Array:
         """K(xᵢ, xᵢ)."""
         with np.errstate(over="ignore", invalid="ignore"):
@@ -62,20 +72,9 @@ class FeatureSpace:
     @cached_property
     def matrix(self) -> KernelMatrix:
         if self.explicit is not None:
-            return KernelMatrix(self.explicit, self.explicit, Linear().block)
-        anchors = self.kernel.anchors(self.X, np.arange(self.m))
-        return KernelMatrix.of(self.kernel, self.X, self.X if anchors.ndim == 2 else anchors)
-
-    @cached_property
-    def _rough_matrix(self) -> KernelMatrix:
-        return self.matrix.rough()
-
-    def scorer(self, rows: Any, *, rough: bool = False) -> Callable[[Array, Array], Array]:
-        """A function from some points j and their coefficients cⱼ to Σⱼ cⱼ K(xᵢ, xⱼ), for each i in `rows`."""
-        if (Phi := self.explicit) is not None:
-            chosen = Phi[rows]
-            return lambda points, c: chosen @ (Phi[points].T @ c)
-        return (self._rough_matrix if rough else self.matrix).restricted(rows).times
+            return LowRankMatrix.of(self.explicit)
+        is_precomputed = isinstance(self.kernel, Precomputed)
+        return kernel_matrix(self.kernel, self.X, np.arange(self.m) if is_precomputed else self.X)
 
     def scores(self, c: Array) -> Array:
         """wᵀΦ(xᵢ) for w = Σⱼ cⱼ Φ(xⱼ), from the data and the kernel alone. The last result is remembered."""
@@ -151,9 +150,8 @@ class FeatureSpace:
         """‖Σᵢ cᵢ Φ(xᵢ)‖² = cᵀKc, as a CVXPY expression."""
         import cvxpy as cp
 
-        if (
-            self.explicit is self.X and self.X.shape[1] < self.m
-        ):  # K = XXᵀ has a low rank, which solvers cannot see
+        if self.kernel == Linear() and self.X.shape[1] < self.m:
+            # K = XXᵀ has a low rank, which the solvers cannot see in K itself.
             return cp.sum_squares(self.X.T @ c)
         # CVXPY's own test of K has an absolute tolerance and rejects valid matrices. `gram` has tested it.
         return cp.quad_form(c, cp.psd_wrap(self.gram))

@@ -38,11 +38,30 @@ def single_threaded_blas() -> Iterator[int]:
                 limiter.restore_original_limits()
 
 
-def in_parallel(work: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:
-    """`[work(task) for task in tasks]`, on threads."""
+@functools.cache
+def _pool(process: int) -> Any:
+    """One pool for each process, because a forked child inherits the pool but not its threads."""
     from concurrent.futures import ThreadPoolExecutor
 
-    if len(tasks) == 1:
-        return [work(tasks[0])]
-    with single_threaded_blas() as threads, ThreadPoolExecutor(min(threads, len(tasks))) as pool:
-        return list(pool.map(work, tasks))
+    return ThreadPoolExecutor(os.cpu_count(), "svmqp")
+
+
+def in_parallel(work: Callable[[Any], None], tasks: Sequence[Any]) -> None:
+    """Call `work` on every task, on this thread and others. Ctrl-C waits for at most one task."""
+    waiting = iter(tasks)
+
+    def keep_working() -> None:
+        for task in waiting:
+            work(task)
+
+    if len(tasks) <= 1:
+        return keep_working()
+    with single_threaded_blas() as threads:
+        others = [_pool(os.getpid()).submit(keep_working) for _ in range(min(threads, len(tasks)) - 1)]
+        try:
+            keep_working()
+        finally:
+            list(waiting)  # leaves nothing more to start
+            for other in others:
+                if not other.cancel():
+                    other.result()

@@ -18,8 +18,9 @@ import numpy as np
 
 from svmqp import inputs
 from svmqp.arrays import Number, positive_part
-from svmqp.box_qp import BoxQP, Hessian
+from svmqp.box_qp import BoxQP
 from svmqp.formulations.tasks import Classification
+from svmqp.hessian import Hessian
 from svmqp.kkt import KKT, Claim, Interval, Point, Side, slack_conditions
 
 if TYPE_CHECKING:

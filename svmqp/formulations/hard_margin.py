@@ -20,9 +20,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmqp.box_qp import BoxQP, Hessian
+from svmqp.box_qp import BoxQP
 from svmqp.formulations.separability import require_separable
 from svmqp.formulations.tasks import Classification
+from svmqp.hessian import Hessian
 from svmqp.kkt import KKT, Claim, Interval, Point, Side
 
 if TYPE_CHECKING:

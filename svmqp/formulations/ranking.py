@@ -22,8 +22,9 @@ import numpy as np
 
 from svmqp import inputs
 from svmqp.arrays import Array, Number, like, positive_part, sums_by
-from svmqp.box_qp import BoxQP, Hessian
+from svmqp.box_qp import BoxQP
 from svmqp.formulations.pairs import checked_pairs, pairs_from_relevance
+from svmqp.hessian import Hessian
 from svmqp.kernels import Kernel
 from svmqp.kkt import KKT, Claim, Interval, Point, Side, slack_conditions
 from svmqp.problem import Problem, Rule

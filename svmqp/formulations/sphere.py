@@ -29,9 +29,10 @@ import numpy as np
 
 from svmqp import inputs
 from svmqp.arrays import Array, Number, like, positive_part, squared_norms
-from svmqp.box_qp import BoxQP, Hessian
+from svmqp.box_qp import BoxQP
 from svmqp.errors import InputError
 from svmqp.formulations.tasks import Novelty
+from svmqp.hessian import Hessian
 from svmqp.kkt import KKT, Claim, Interval, Point, Side, best_level, slack_conditions
 from svmqp.problem import Rule
 

@@ -22,8 +22,9 @@ import numpy as np
 
 from svmqp import inputs
 from svmqp.arrays import Number
-from svmqp.box_qp import BoxQP, Hessian
+from svmqp.box_qp import BoxQP
 from svmqp.formulations.tasks import Classification
+from svmqp.hessian import Hessian
 from svmqp.kkt import KKT, Claim, Interval, Point, Side
 
 if TYPE_CHECKING:

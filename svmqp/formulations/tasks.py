@@ -9,8 +9,8 @@ import numpy as np
 
 from svmqp import inputs
 from svmqp.arrays import Array, Number
-from svmqp.box_qp import Hessian
 from svmqp.errors import InputError
+from svmqp.hessian import Hessian
 from svmqp.kkt import Point
 from svmqp.problem import Problem
 

@@ -65,6 +65,21 @@ class _Assessment:
         return 16 * EPSILON * float(lengths.max() * terms + np.abs(self.f).max())
 
     @cached_property
+    def rounding_of_f(self) -> float:
+        """The same, but for a claimed w. That gives f directly, without multipliers that cancel."""
+        if self.answer.w is None or not self.rounding:
+            return self.rounding
+        return min(
+            self.rounding,
+            16 * EPSILON * float((abs(self.space.explicit) @ abs(self.w)).max() + np.abs(self.f).max()),
+        )
+
+    @cached_property
+    def blur(self) -> float:
+        """How much error in f is put down to rounding."""
+        return min(self.rounding, MAX_ROUNDING * (self.kkt.unit or self.problem.unit))
+
+    @cached_property
     def scale(self) -> Scale:
         unit, reach = self.problem.unit, float(self.space.lengths.max()) ** 2
         # A multiplier is large if it can move f by a unit, or if it fills its box.
@@ -72,7 +87,7 @@ class _Assessment:
         multiplier = min(unit / reach if reach else math.inf, cap)
         multiplier = multiplier if multiplier < math.inf else 1.0
         value = self.kkt.unit or unit
-        tolerance = self.tol + min(self.rounding / value, MAX_ROUNDING)
+        tolerance = self.tol + self.blur / value
         in_sums = 0.0 if is_exact(self.c) else 8 * EPSILON * self.total_alpha / multiplier
         return Scale(value, multiplier, 1e-6 * unit * multiplier, tolerance, in_sums)
 
@@ -80,10 +95,12 @@ class _Assessment:
         """Every condition, and the relative duality gap."""
         kkt, scale = self.kkt, self.scale
         drift = 0.0 if self.w is None else math.sqrt(((self.w - self.w_of_alpha) ** 2).sum())
+        # A claimed w is tested against the other conditions itself, so it need only be near this one relative to its size.
+        leverage = min(self.space.lengths.max(), scale.value / (math.sqrt(abs(self.at.w_squared)) or 1e-300))
         expansion = Claim(
             "stationarity",
             self.problem.expansion,
-            in_values=drift * self.space.lengths.max(),
+            in_values=drift * leverage,
             by_construction=self.answer.w is None,
         )
         conditions = [scale.judge(claim) for claim in [expansion, *kkt.claims]]
@@ -91,22 +108,20 @@ class _Assessment:
         size = scale.size_of(kkt.primal, kkt.dual)
         relative_gap = abs(float(kkt.primal - kkt.dual)) / size
         # Each unit of rounding in f is multiplied by α in the dual, and by C wherever the primal pays for slack.
-        blur = min(self.rounding, MAX_ROUNDING * scale.value)
         paid = sum(
-            np.sum(side.cap * np.minimum(side.slack, blur))
+            np.sum(side.cap * np.minimum(side.slack, self.blur))
             for side in kkt.sides
             if np.max(side.cap) < math.inf
         )
-        allowed = GAP_FACTOR * self.tol + float(blur * self.total_alpha + paid) / size
+        allowed = GAP_FACTOR * self.tol + float(self.blur * self.total_alpha + paid) / size
         conditions.append(Condition("duality gap", "primal = dual", relative_gap, allowed))
         if self.answer.objective is not None:
             error = abs(float(self.answer.objective - kkt.dual)) / size
             allowed = GAP_FACTOR * self.tol + min(self.rounding * self.total_alpha / size, 1e-7)
             conditions.append(Condition("objective", "as claimed", error, allowed))
-        if self.rounding > 1e3 * MAX_ROUNDING * scale.value:
-            conditions.insert(
-                0, Condition("precision", "rounding ≪ f", self.rounding / scale.value, 1e3 * MAX_ROUNDING)
-            )
+        precision = Condition("precision", "rounding ≪ f", self.rounding_of_f / scale.value, 0.1)
+        if not precision.ok:
+            conditions.insert(0, precision)
         if not self.convex:
             conditions.append(Condition("convexity", "K is PSD", math.inf, 0.0))
         return conditions, relative_gap
@@ -148,7 +163,7 @@ class _Assessment:
         norm = math.sqrt(max(self.at.w_squared, 0))
         if self.w is None:
             return norm if self.at.w_squared > self.rounding * np.abs(self.c).sum() else 0.0
-        return norm if norm * self.space.lengths.max() > self.rounding else 0.0
+        return norm if norm * self.space.lengths.max() > self.blur else 0.0
 
     def _predictor(self) -> Predictor:
         space, rule = self.space, self.rule
@@ -157,7 +172,9 @@ class _Assessment:
         weights: Array = self.c[support] if self.w is None else self.w
         # A novelty detector's free support vectors lie on its boundary, and they are no outliers.
         threshold = (
-            self.scale.tolerance * self.scale.value if self.problem.task == "novelty" else self.rounding
+            self.scale.tolerance * self.scale.value
+            if self.problem.task == "novelty"
+            else min(self.rounding_of_f, self.blur)
         )
         return Predictor(
             space.kernel,

@@ -13,7 +13,7 @@ from sklearn.metrics import pairwise
 import svmqp
 from svmqp import RBF, FeatureMap, Linear, Polynomial, PolynomialMap, Precomputed, Sigmoid, Spline
 from svmqp.formulations import FORMULATIONS
-from svmqp.tiles import KernelMatrix
+from svmqp.tiles import kernel_matrix
 from tests.core.cases import make
 
 points = arrays(float, (5, 3), elements=st.floats(-3, 3, width=16))
@@ -63,7 +63,7 @@ def test_fractions_stay_exact():
 def test_rbf_keeps_its_digits_for_close_points_far_from_the_rest(spread):
     X = np.array([[0, 0], [spread, spread], [spread + 1, spread]], dtype=float)
     wide = scipy.sparse.csr_array(X)
-    for K in (KernelMatrix.of(RBF(1), X, X).block(slice(None), slice(None)), RBF(1).block(wide, wide)):
+    for K in (kernel_matrix(RBF(1), X, X).block(slice(None), slice(None)), RBF(1).block(wide, wide)):
         assert K[1, 2] == pytest.approx(math.exp(-1), rel=1e-12)
 
 

@@ -15,6 +15,8 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import svmqp
 from svmqp import RBF, SoftMargin, solve
 from svmqp.formulations import FORMULATIONS
+from svmqp.row_cache import RowCache
+from svmqp.tiles import kernel_matrix
 from tests.core.cases import make
 
 
@@ -140,3 +142,39 @@ def test_a_long_solve_shows_progress_in_a_terminal_and_stops_on_ctrl_c():
             assert child.wait(timeout=60) == -signal.SIGINT
         finally:
             child.kill()
+
+
+def test_the_explicit_start_leaves_smo_little_to_do():
+    X, signal = cloud(20_000, 10)
+    solution = solve(SoftMargin(X, signal > 0, C=100))
+    assert solution.steps < len(solution.support) / 10
+
+
+@pytest.mark.parametrize("megabytes", [0.004, 1])
+def test_the_row_cache_gives_what_the_matrix_would(megabytes):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(30, 2))
+    K, cache = svmqp.Spline()(X), RowCache.around(kernel_matrix(svmqp.Spline(), X, X), megabytes)
+    assert cache.store.nbytes <= megabytes * 2**20
+    for count in rng.integers(1, 25, size=40):  # some of these overflow the small store, and some exceed it
+        columns, weights = rng.choice(30, count, replace=False), rng.normal(size=count)
+        rows = np.flatnonzero(rng.random(30) < 0.7)
+        np.testing.assert_allclose(cache.block(columns, columns), K[np.ix_(columns, columns)])
+        np.testing.assert_allclose(
+            cache.restricted(rows).times(columns, weights), K[np.ix_(rows, columns)] @ weights
+        )
+
+
+def test_single_precision_cannot_hold_up_the_search():
+    # Two clusters far from their mean, so that single precision keeps only three or four digits of K.
+    X, signal = cloud(1500, 2)
+    X[::2] += 45
+    solution = solve(svmqp.EpsilonSVR(X, signal, C=100, kernel=RBF(0.5)), max_steps=300_000)
+    assert solution.certificate.relative_gap < 1e-9
+
+
+def test_the_primal_proves_a_margin_too_thin_for_multipliers_in_floats():
+    X, y = load_breast_cancer(return_X_y=True)
+    solution = solve(svmqp.HardMargin(X, y), "primal")
+    assert np.array_equal(solution.predict(X), y)
+    assert np.abs(X @ solution.w + solution.b).min() == pytest.approx(1)

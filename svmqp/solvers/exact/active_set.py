@@ -18,8 +18,9 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import Array, Number, whole_numbers
-from svmqp.box_qp import BoxQP, Hessian
+from svmqp.box_qp import BoxQP
 from svmqp.errors import InputError
+from svmqp.hessian import Hessian
 from svmqp.kernels import Precomputed
 from svmqp.progress import ProgressBar
 from svmqp.solvers.exact.polytope import Polytope, UnboundedError, first_bound

@@ -1,101 +1,118 @@
 """Large problems, a working set at a time, without ever holding Q.
 
-Each round takes the worst violators, solves them loosely with all others fixed, and then updates v for everyone
-in one product. Variables that have settled at a bound are shrunk away, so that the product gets cheaper.
+Each round takes some of the worst violators, solves them loosely with all others fixed, and then updates v for
+everyone in one product. Variables that have settled at a bound are shrunk away, so that the product gets cheaper.
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.random import Generator
 
 from svmqp.arrays import Array
 from svmqp.box_qp import BoxQP
+from svmqp.hessian import Hessian
 from svmqp.solvers.smo.budget import Budget
 from svmqp.solvers.smo.step import largest, violations, worst_violators
 from svmqp.solvers.smo.subproblem import Subproblem
 
-WORKING_SET = 400
 WHOLE = 640  # up to this many variables, one working set holds them all
-PATIENCE = 12  # visits to each free variable, after which they are worth solving all at once
+SMALLEST, LARGEST = 400, 700  # otherwise it is twice the number of free variables, within these limits
+PATIENCE = 30  # visits to each free variable, after which they are worth solving all at once
 
 
 @dataclass
 class Decomposition:
-    """`run` changes z in place."""
+    """Solves problems that share one Q. Half of `megabytes` is for a cache, and half for the working set."""
 
     budget: Budget
-    max_working_set: int
-    _block: tuple[Array, Array] | None = None
+    megabytes: float
+    _whole: Array | None = None
+    _search: dict[bool, Hessian] = field(default_factory=dict)
+
+    @property
+    def capacity(self) -> int:
+        """The largest working set. It holds its block of Q, its curvatures, and three copies for Newton."""
+        return max(8, math.isqrt(int(self.megabytes / 2 * 2**20 / (5 * 8))))
+
+    def search(self, box: BoxQP, rough: bool) -> Hessian:
+        if rough not in self._search:
+            self._search = {rough: box.Q.for_search(rough=rough, megabytes=self.megabytes / 2)}
+        return self._search[rough]
 
     def run(
         self, box: BoxQP, z: Array, v: Array, tol: float, *, rough: bool, stiff: bool, polish: bool
     ) -> None:
-        """Bring the violation down to `tol` among the variables that are not shrunk away.
+        """Change z in place, until the violation is `tol` among the variables that are not shrunk away.
 
-        `rough` allows single precision in v. `stiff` says that the free variables must be solved together.
+        `rough` allows single precision. `stiff` says that the free variables must be solved together, and `polish`
+        that many digits are wanted.
         """
-        if len(z) <= min(WHOLE, self.max_working_set):
-            whole = Subproblem(self.block(box, np.arange(len(z))), v, z, box.lo, box.hi, box.members)
-            whole.solve(tol, self.budget, polish=polish)
-            z[:] = whole.z[: len(z)]
+        if len(z) <= min(WHOLE, self.capacity):
+            if self._whole is None:
+                self._whole = box.Q.block(np.arange(len(z)))
+            whole = Subproblem(self._whole, v, z, box.lo, box.hi, box.members)
+            z[:] = whole.solve(tol, self.budget, polish=polish)
             return
 
+        Q, rng, before = self.search(box, rough), np.random.default_rng(0), math.inf
         active, lo, hi, groups = np.arange(len(z)), box.lo, box.hi, box.members
-        update = box.Q.updater(active, rough=rough)
-        recent, visits = np.zeros(0, int), 0
+        update, recent, visits = Q.updater(active), np.zeros(0, int), 0
         while not self.budget.exhausted:
             now = z[active]
             up, down = violations(v, now, lo, hi, groups)
-            violation = largest(up, down)
+            violation, free = largest(up, down), (lo < now) & (now < hi)
             self.budget.report(violation, tol)
-            if violation <= max(tol, box.rounding(z) / 16):
+            if violation <= tol or (polish and violation <= box.rounding(z) / 16):
                 return
-            free = (lo < now) & (now < hi)
-            size, together = WORKING_SET, bool(stiff or visits > PATIENCE * np.count_nonzero(free))
-            if together and np.count_nonzero(free) + size <= self.max_working_set:
-                chosen = worst_violators(up, down, groups, np.flatnonzero(free), size)
-            else:
-                together, size = False, min(size, self.max_working_set)
-                kept = recent[free[recent]][: size // 2]
-                chosen = worst_violators(up, down, groups, kept, size - len(kept))
 
-            variables = active[chosen]
+            count = int(np.count_nonzero(free))
+            slow = visits > PATIENCE * count
+            if rough and slow and violation >= before and (violation < 100 * tol or visits > 50 * len(z)):
+                # The errors of single precision may be what holds it up.
+                rough, Q = False, self.search(box, rough=False)
+                update = Q.updater(active)
+            before = violation
+            together = slow or (stiff and count < LARGEST) or (polish and violation < 1e9 * tol)
+            if together := together and count + SMALLEST <= self.capacity:
+                kept, more = np.flatnonzero(free), SMALLEST
+            else:
+                size = min(max(2 * count, SMALLEST), LARGEST, self.capacity)
+                kept = recent[free[recent]][: size // 2]
+                more = size - len(kept)
+            urgency = (_shuffled(slopes, violation / 2 if groups else 0, rng) for slopes in (up, down))
+            chosen = worst_violators(*urgency, groups, kept, more)
+
+            members = [group[chosen] for group in groups]
             part = Subproblem(
-                self.block(box, variables),
-                v[chosen],
-                now[chosen],
-                lo[chosen],
-                hi[chosen],
-                [g[chosen] for g in groups],
+                Q.block(active[chosen]), v[chosen], now[chosen], lo[chosen], hi[chosen], members
             )
-            part.solve(
-                max(tol / 2, violation / (1000 if together else 5)), self.budget, polish=polish and together
-            )
-            z[variables] = part.z[: len(chosen)]
-            change = z[variables] - now[chosen]
-            moved = np.flatnonzero(change)
+            aim = max(tol / 2, violation / (1000 if together and polish else 6))
+            z[active[chosen]] = part.solve(aim, self.budget, polish=together and polish)
+            change = z[active[chosen]] - now[chosen]
+            moved = np.argsort(-np.abs(change), kind="stable")[: np.count_nonzero(change)]
             if not len(moved):  # the steps are too small for floats to take
                 return
-            visits += int(free[chosen[moved]].sum())
-            recent = chosen[moved[np.argsort(-np.abs(change[moved]), kind="stable")]]
-            v = v - update(recent, z[active[recent]] - now[recent])
+            recent = chosen[moved]
+            visits += int(free[recent].sum())
+            v = v - update(recent, change[moved])
 
-            # A variable is settled if it is at a bound and every pair with it runs clearly uphill.
-            keep = free | (np.maximum(up, down) > -violation / 2)
+            # A variable has settled if it is at a bound, and every pair with it runs clearly uphill.
+            keep = free | (np.maximum(up, down) > -0.3 * violation)
             keep[chosen] = True
             if np.count_nonzero(keep) < 0.8 * len(keep):
-                recent = (np.cumsum(keep) - 1)[recent]
-                active, v, lo, hi, groups = (
-                    active[keep],
-                    v[keep],
-                    lo[keep],
-                    hi[keep],
-                    [g[keep] for g in groups],
-                )
-                update = box.Q.updater(active, rough=rough)
+                recent, groups = (np.cumsum(keep) - 1)[recent], [group[keep] for group in groups]
+                active, v, lo, hi = active[keep], v[keep], lo[keep], hi[keep]
+                update = Q.updater(active)
 
-    def block(self, box: BoxQP, variables: Array) -> Array:
-        if self._block is None or not np.array_equal(self._block[0], variables):
-            self._block = None  # free the old one first
-            self._block = variables, np.ascontiguousarray(box.Q.block(variables))
-        return self._block[1]
+
+def _shuffled(slopes: Array, middle: float, rng: Generator) -> Array:
+    """An order that favours steep slopes, and always starts with the steepest.
+
+    The very worst violators tend to be neighbours, and a few steps mend them all. Chance spreads the choice.
+    """
+    excess = slopes - middle
+    order = np.minimum(excess, excess * (1 - rng.random(len(slopes))))
+    order[slopes.argmax()] = np.inf
+    return order

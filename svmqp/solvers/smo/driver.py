@@ -8,12 +8,14 @@ import numpy as np
 from svmqp.arrays import Array
 from svmqp.box_qp import BoxQP
 from svmqp.solvers.smo.budget import Budget
-from svmqp.solvers.smo.decomposition import Decomposition
+from svmqp.solvers.smo.decomposition import WHOLE, Decomposition
+from svmqp.solvers.smo.low_rank import low_rank_start
 from svmqp.solvers.smo.newton import newton_move
 from svmqp.solvers.smo.step import largest, violations
 
 EASY = 30  # a problem is easy while a multiplier at its cap moves f by at most this many units
 GROWTH = 4
+MAX_RANK = 1000
 
 
 def minimise(
@@ -23,22 +25,31 @@ def minimise(
 
     `unit` is the size of a gradient that matters, and `memory` the megabytes that blocks of Q may take.
     """
-    # A working set holds its block of Q, its table of curvatures and three copies for Newton.
-    solver = Decomposition(budget, max_working_set=max(8, math.isqrt(int(memory * 2**20 / 40))))
-    easy_cap = EASY * unit / (float(np.mean(box.Q.lengths**2)) or 1.0)
-    stiff = min(box.caps.max(), sum(map(abs, box.totals)) or math.inf) > GROWTH * easy_cap
-    if start is None and stiff:
-        start = _continuation(box, solver, easy_cap, max(tol, unit / 20))
+    solver, n = Decomposition(budget, memory), len(box.p)
+    easy_cap = EASY * unit / box.Q.typical
+    stiffness = box.size / easy_cap
+    stiff = stiffness > GROWTH
+    # With no caps there is no long way to creep, so a small problem needs no help.
+    if start is None and (n > WHOLE or stiffness < math.inf):
+        if box.Q.rank <= min(MAX_RANK, n / 2) and n * max(stiffness, 1) > 300:
+            start = low_rank_start(box, tol, unit, budget)
+        elif stiff:
+            start = _continuation(box, solver, easy_cap, max(tol, unit / 20))
+            stiff = bool(np.abs(start).max() > GROWTH * easy_cap)
     z = box.feasible(start)
 
     for attempt in range(12):
         v = -box.gradient(z)
         violation, rounding = largest(*violations(v, z, box.lo, box.hi, box.members)), box.rounding(z)
-        if violation <= max(tol, rounding if attempt > 1 else 0) or budget.exhausted:
+        # Near the rounding, try twice for a smaller violation. Far above it, floats can do no better.
+        enough = (
+            max(tol, rounding / 4) if attempt < 2 else max(tol, rounding) if rounding < unit else math.inf
+        )
+        if violation <= enough or budget.exhausted:
             break
-        # Single precision is enough for the first digits.
-        rough = attempt == 0 and not stiff and len(z) > 2000
-        aim = max(0.9 * tol, rounding / 16, 1e-4 * unit * rough)
+        # Single precision is enough for the first digits. The next attempt checks them in double precision.
+        rough = attempt == 0 and not stiff and n > 1000 and box.Q.rank == math.inf
+        aim = max(0.9 * tol, rounding / 16, 9e-4 * unit * rough)
         solver.run(box, z, v, aim, rough=rough, stiff=stiff, polish=aim < 1e-7 * unit)
         z = box.feasible(z)
     return z
@@ -56,9 +67,10 @@ def _continuation(box: BoxQP, solver: Decomposition, cap: float, tol: float) -> 
         caps = box.caps * (cap / top) if top < math.inf else np.full(len(box.p), cap)
         stage = replace(box, caps=caps, totals=tuple(total * cap / top for total in box.totals))
         z = stage.feasible(z)
-        solver.run(stage, z, -stage.gradient(z), tol, rough=False, stiff=True, polish=True)
+        solver.run(stage, z, -stage.gradient(z), tol, rough=False, stiff=True, polish=len(z) <= WHOLE)
         capped = (np.abs(z) >= caps) & (caps > 0)
-        if not capped.any() or solver.budget.exhausted or stage.rounding(z) > tol:
+        few = np.count_nonzero(capped) <= np.count_nonzero(z) / 10
+        if few or solver.budget.exhausted or stage.rounding(z) > tol:
             return z
         z, cap = GROWTH * z, GROWTH * cap
         if cap >= top * (1 - 1e-9):

@@ -7,11 +7,13 @@ With H = LLᵀ, the step is d = L⁻ᵀu for u = L⁻¹v. Holding dₖ at zero m
 factorisation serves all the bends.
 """
 
+import math
+
 import numpy as np
 from scipy.linalg.blas import dtrsv
 from scipy.linalg.lapack import dpotrf
 
-from svmqp.arrays import EPSILON, Array
+from svmqp.arrays import Array
 
 MAX_BENDS = 200
 
@@ -56,15 +58,15 @@ def newton_move(Q: Array, v: Array, lo: Array, hi: Array, groups: list[Array]) -
 
 def _factorise(Q: Array, members: Array, means: Array) -> Array | None:
     """The Cholesky factor of Q on the moves that keep the sums, or None if Q is indefinite there."""
-    size = np.abs(Q.diagonal()).max() or 1e-100
+    size = float(np.abs(Q.diagonal()).max()) or 1e-100
     # Subtract each group's mean row and column, and give the directions that change a sum a plain curvature.
     cross = means @ Q
     cross -= (cross @ means.T / 2) @ members + size / 2 * means
     H = np.vstack([members, cross]).T @ np.vstack([cross, members])
     np.subtract(Q, H, out=H)
     # Q is often singular. With a little ridge, the step runs along a flat direction until it meets a bound.
-    for ridge in (4, 400, 4e4):
-        H.flat[:: len(H) + 1] += ridge * len(H) * EPSILON * size
+    for ridge in (16, 1600, 16e4):
+        H.flat[:: len(H) + 1] += ridge * math.sqrt(len(H)) * float(np.finfo(Q.dtype).eps) * size
         L, failed = dpotrf(H.T, lower=1, clean=0)
         if not failed:
             return L

@@ -5,8 +5,6 @@ changes the objective by −t (vᵢ − vⱼ) + ½ t² (Qᵢᵢ + Qⱼⱼ − 2Q
 a larger v than one that can fall.
 """
 
-import math
-
 import numpy as np
 
 from svmqp.arrays import Array, Number
@@ -21,9 +19,11 @@ def update_pair(
     (0.25, 0.25, -0.25)
     """
     room_i, room_j = hi_i - z_i, z_j - lo_j
-    t = min(slope / curvature if curvature > 0 else math.inf, room_i, room_j)
+    room = room_i if room_i < room_j else room_j
+    if curvature > 0 and (t := slope / curvature) < room:
+        return t, z_i + t, z_j - t
     # A variable that reaches a bound must land on it exactly, or rounding would leave it free.
-    return t, hi_i if t == room_i else z_i + t, lo_j if t == room_j else z_j - t
+    return room, hi_i if room == room_i else z_i + room, lo_j if room == room_j else z_j - room
 
 
 def violations(v: Array, z: Array, lo: Array, hi: Array, groups: list[Array]) -> tuple[Array, Array]:
