@@ -15,7 +15,7 @@ from sympy import Expr
 from svmqp.derivations.algebra import ROW_INDICES
 from svmqp.derivations.points import Exact, Key, Point, Rows, quotient
 from svmqp.derivations.primal import Primal
-from svmqp.derivations.rules import Rule
+from svmqp.derivations.rules import Rule, substitute
 from svmqp.derivations.symbols import Entry, Label, M, Multiplier, Parameter, Row, Target, Variable, Vector
 
 # Rows, and the multipliers' unit. Whole numbers come first. A bound such as α ≤ 1/m needs small values, and a
@@ -57,6 +57,11 @@ class Region:
                     yield point
                 else:
                     awkward.append(point)
+            if (
+                len(awkward) >= _BATCH - 1
+            ):  # some primals have no plain points at all, so stop waiting for one
+                yield from sorted(awkward, key=_denominator)
+                awkward.clear()
         yield from sorted(awkward, key=_denominator)
 
     @functools.cached_property
@@ -79,6 +84,8 @@ def _batch(region: Region, m: int, unit: Fraction, number: int) -> list[Point]:
     for _ in range(_BATCH):
         point = _random_point(region, m, unit, chance)
         with contextlib.suppress(ArithmeticError):  # a denominator such as C − 1 can be zero
+            if region.optimal and number % 2 and not _fit_multipliers(region, point, chance):
+                continue
             stationary = _make_stationary(region, point, chance)
             if stationary and (not region.optimal or _make_optimal(region, point, chance)):
                 found.append(point)
@@ -129,6 +136,23 @@ def _random_point(region: Region, m: int, unit: Fraction, chance: random.Random)
                 value = abs(value)
             point.values[entry.name, place] = value
     return point
+
+
+def _fit_multipliers(region: Region, point: Point, chance: random.Random) -> bool:
+    """Move the multipliers that are not zero until their constraints are tight.
+
+    Where stationarity fixes the slacks too, as when they are squared, chance alone would never give an optimum.
+    """
+    if not any(isinstance(rule.old, Variable) and rule.old.indices for rule in region.rules):
+        return True
+    equations: Equations = [(rule.equation, {}) for rule in region.rules if rule.is_sum]
+    for each in region.primal.constraints:
+        multiplier, surplus = (substitute(side, region.rules) for side in (each.multiplier, each.surplus))
+        for rows in point.assignments(each.multiplier):
+            equations.append(
+                (surplus if each.is_equality or point.value(multiplier, rows) else multiplier, rows)
+            )
+    return _solve(point, equations, region.undetermined, chance)
 
 
 def _make_stationary(region: Region, point: Point, chance: random.Random) -> bool:

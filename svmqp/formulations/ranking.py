@@ -76,10 +76,11 @@ class Ranking(Problem):
 
         Phi, (i, j), C = self.space.features, self.pairs.T, self.C
         w = cp.Variable(Phi.shape[1], name="w")
+        f = cp.Variable(self.m, name="f")  # one score per row, however many pairs it is in
         xi = cp.Variable(len(self.pairs), name="xi")
         return cp.Problem(
             cp.Minimize(cp.sum_squares(w) / 2 + C * cp.sum(xi)),
-            [(Phi[i] - Phi[j]) @ w >= 1 - xi, xi >= 0],
+            [f[i] - f[j] >= 1 - xi, xi >= 0, f == Phi @ w],
         )
 
     def dual(self) -> "cvxpy.Problem":

@@ -69,10 +69,8 @@ class _Assessment:
         """The same, but for a claimed w. That gives f directly, without multipliers that cancel."""
         if self.answer.w is None or not self.rounding:
             return self.rounding
-        return min(
-            self.rounding,
-            16 * EPSILON * float((abs(self.space.explicit) @ abs(self.w)).max() + np.abs(self.f).max()),
-        )
+        terms = abs(self.space.features) @ abs(self.answer.w)
+        return min(self.rounding, 16 * EPSILON * float(terms.max() + np.abs(self.f).max()))
 
     @cached_property
     def blur(self) -> float:
@@ -95,7 +93,7 @@ class _Assessment:
         """Every condition, and the relative duality gap."""
         kkt, scale = self.kkt, self.scale
         drift = 0.0 if self.w is None else math.sqrt(((self.w - self.w_of_alpha) ** 2).sum())
-        # A claimed w is tested against the other conditions itself, so it need only be near this one relative to its size.
+        # The other conditions test a claimed w directly, so here it need only be right relative to its own size.
         leverage = min(self.space.lengths.max(), scale.value / (math.sqrt(abs(self.at.w_squared)) or 1e-300))
         expansion = Claim(
             "stationarity",

@@ -10,7 +10,6 @@ from svmqp.solution import Solution
 from svmqp.verbs.assessment import assess
 from svmqp.verbs.routes import Attempt, route
 from svmqp.verbs.routes.convex import too_large
-from svmqp.verbs.routes.exact import in_fractions
 
 REFERENCE_TOLERANCE = 1e-8
 
@@ -75,6 +74,8 @@ def solve(
 
     convex = not allow_indefinite or problem.centred.space.is_convex
     if method == "exact":  # it decides in fractions whether there is an optimum
+        from svmqp.verbs.routes.exact import in_fractions
+
         problem, certified_to = in_fractions(problem), 0.0
     else:
         certified_to = tol or REFERENCE_TOLERANCE

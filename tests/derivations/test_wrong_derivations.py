@@ -186,3 +186,12 @@ def test_lines_that_say_nothing_earn_nothing():
         report.is_right(part) for part in ("lagrangian", "stationarity", "constraint", "predictor")
     )
     assert len(report.omitted) == 6
+
+
+@pytest.mark.parametrize("claim", ["b = 1/4 sum_i alpha_i y_i", "sum_i xi_i = 1", "w.w = sum_i alpha_i"])
+def test_claims_about_the_optimum_are_refuted_under_squared_slacks(claim):
+    numbers = "minimise 2 ||w||^2 + 6 sum_i xi_i^2 over w, b, xi\nsubject to y_i (w.x_i + b) >= 10 - xi_i with alpha_i"
+    for primal in ("squared-slack", numbers):
+        [error] = check(primal, claim).errors
+        assert error.status == "wrong"
+        assert error.counterexample.left != error.counterexample.right

@@ -81,8 +81,10 @@ class Decomposition:
                 size = min(max(2 * count, SMALLEST), LARGEST, self.capacity)
                 kept = recent[free[recent]][: size // 2]
                 more = size - len(kept)
-            urgency = (_shuffled(slopes, violation / 2 if groups else 0, rng) for slopes in (up, down))
-            chosen = worst_violators(*urgency, groups, kept, more)
+            rising, falling = (
+                _shuffled(slopes, violation / 2 if groups else 0, rng) for slopes in (up, down)
+            )
+            chosen = worst_violators(rising, falling, groups, kept, more)
 
             members = [group[chosen] for group in groups]
             part = Subproblem(
