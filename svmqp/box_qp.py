@@ -44,10 +44,16 @@ class BoxQP:
         group = np.zeros(len(self.p), int) if self.group is None else self.group
         return [group == k for k in range(len(self.totals))]
 
+    @cached_property
+    def typical_cap(self) -> float:
+        """The median cap. A few heavily weighted rows do not change the nature of a problem."""
+        caps = np.sort(self.caps[self.caps > 0])
+        return float(caps[len(caps) // 2])
+
     @property
     def size(self) -> float:
-        """A bound on every |z|."""
-        return float(min(self.caps.max(), sum(map(abs, self.totals)) or np.inf))
+        """How large a typical |z| can get."""
+        return min(self.typical_cap, sum(map(abs, self.totals)) or np.inf)
 
     def multipliers(self, z: Array) -> Array:
         return np.abs(z)

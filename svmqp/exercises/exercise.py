@@ -105,14 +105,14 @@ class Exercise(ABC):
         return sum(part.marks for part in self.parts)
 
     def statement(self) -> str:
-        """The problem and its questions, in Markdown with $…$ mathematics."""
+        """The problem and its questions, in Markdown with `$…$` mathematics."""
         return f"{self.setting()}\n\n{self.questions()}\n"
 
     def questions(self) -> str:
         return "\n".join(f"- `{part.name}`: {part.asks} [{part.marks}]" for part in self.parts)
 
     def solution(self) -> str:
-        """The worked solution, in Markdown with $…$ mathematics."""
+        """The worked solution, in Markdown with `$…$` mathematics."""
         return self.working().strip() + "\n"
 
     def answers(self) -> dict[str, str]:

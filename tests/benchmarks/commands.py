@@ -9,7 +9,7 @@ from pathlib import Path
 import svmqp
 from svmqp.data import read_dataset
 from svmqp.models import Recipe
-from tests.benchmarks.timing import best_time, print_table
+from tests.benchmarks.timing import best_time, best_times, print_table
 from tests.cli.running import run
 
 TOLERANCE = 1e-3
@@ -25,11 +25,14 @@ def overhead(folder, file, formulation, parameters, scale):
     recipe = Recipe(formulation, "rbf", parameters, scale)
     reading, data = best_time(lambda: read_dataset(folder / file, recipe.task))
     _, _, X = recipe.prepare(data)
-    solving, _ = best_time(lambda: svmqp.solve(recipe.problem_of(data, X), tol=TOLERANCE))
     options = [f"--{name} {value}" for name, value in (parameters | {"scale": scale}).items() if value]
     with tempfile.TemporaryDirectory() as scratch:
         arguments = "fit", formulation, folder / file, f"--kernel rbf --tol {TOLERANCE}", *options
-        command, _ = best_time(lambda: run(*arguments, "--model", Path(scratch, "model.json")))
+        (solving, _), (command, _) = best_times(
+            lambda: svmqp.solve(recipe.problem_of(data, X), tol=TOLERANCE),
+            lambda: run(*arguments, "--model", Path(scratch, "model.json")),
+            patience=10,
+        )
     return file, len(data.lines), reading, solving, command, f"{command / solving - 1:+.0%}"
 
 

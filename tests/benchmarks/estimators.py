@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler, scale
 import svmqp
 from svmqp.estimators import SVC, SVDD, SVR, cross_validate
 from tests.benchmarks.suites import DATA, table
-from tests.benchmarks.timing import best_time, print_table
+from tests.benchmarks.timing import best_time, best_times, print_table
 
 MOST_OVERHEAD = 0.10
 CACHE = {"cache_size": 1000}
@@ -43,8 +43,8 @@ def overheads():
         return svmqp.solve(problem(kernel=svmqp.RBF(gamma)), tol=tol, memory=200, progress=False)
 
     for name, estimator, data, problem, tol in cases:
-        bare, _ = best_time(partial(core, problem, estimator.gamma, tol), patience=15)
-        wrapped, _ = best_time(partial(estimator.fit, *data), patience=15)
+        works = partial(core, problem, estimator.gamma, tol), partial(estimator.fit, *data)
+        (bare, _), (wrapped, _) = best_times(*works, repeats=5, patience=10)
         extra = wrapped / bare - 1
         yield name, bare, wrapped, f"{extra:+.0%}", "yes" if extra < MOST_OVERHEAD else "NO"
 

@@ -18,7 +18,7 @@ from sklearn import svm
 
 import svmqp
 from tests.benchmarks import suites
-from tests.benchmarks.timing import best_time, print_table
+from tests.benchmarks.timing import best_time, best_times, print_table
 
 TOL = 1e-3
 LIBSVM_STEPS = 30_000_000
@@ -51,21 +51,20 @@ def coefficients_of(fitted, rows):
 
 
 def race(case, with_onedal):
-    seconds, solution = best_time(lambda: ours(case), repeats=5)
-    libsvm, fitted = best_time(
-        lambda: case.peer(svm, tol=TOL, max_iter=LIBSVM_STEPS).fit(case.X, case.y), repeats=5
+    def fit(module, **options):
+        return lambda: case.peer(module, tol=TOL, **options).fit(case.X, case.y)
+
+    others = [fit(ONEDAL)] if with_onedal and ONEDAL else []
+    (seconds, solution), (libsvm, fitted), *onedal = best_times(
+        lambda: ours(case), fit(svm, max_iter=LIBSVM_STEPS), *others, repeats=7
     )
     row = {"data": case.name + ", LIBSVM unfinished" * fitted.fit_status_, "rows": f"{len(case.y):,}"}
     row |= {"LIBSVM, s": libsvm, "svmqp, s": seconds, "svmqp, ×": libsvm / seconds}
+    row |= {"oneDAL, ×": libsvm / theirs for theirs, _ in onedal}
     if with_onedal:
-        if ONEDAL:
-            row["oneDAL, ×"] = (
-                libsvm / best_time(lambda: case.peer(ONEDAL, tol=TOL).fit(case.X, case.y), repeats=5)[0]
-            )
         new = case.X[:5000]
-        row["prediction, ×"] = (
-            best_time(lambda: fitted.predict(new))[0] / best_time(lambda: solution.predict(new))[0]
-        )
+        (theirs, _), (mine, _) = best_times(lambda: fitted.predict(new), lambda: solution.predict(new))
+        row["prediction, ×"] = theirs / mine
     return row | {"objective lead": compared(solution, coefficients_of(fitted, len(case.y)))}
 
 

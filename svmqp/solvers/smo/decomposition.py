@@ -17,7 +17,7 @@ from svmqp.solvers.smo.budget import Budget
 from svmqp.solvers.smo.step import largest, violations, worst_violators
 from svmqp.solvers.smo.subproblem import Subproblem
 
-WHOLE = 640  # up to this many variables, one working set holds them all
+WHOLE, WHOLE_ROUGH = 640, 1500  # up to this many variables, one working set holds them all
 SMALLEST, LARGEST = 400, 700  # otherwise it is twice the number of free variables, within these limits
 PATIENCE = 30  # visits to each free variable, after which they are worth solving all at once
 
@@ -28,7 +28,7 @@ class Decomposition:
 
     budget: Budget
     megabytes: float
-    _whole: Array | None = None
+    _whole: dict[bool, Array] = field(default_factory=dict)
     _search: dict[bool, Hessian] = field(default_factory=dict)
 
     @property
@@ -49,10 +49,10 @@ class Decomposition:
         `rough` allows single precision. `stiff` says that the free variables must be solved together, and `polish`
         that many digits are wanted.
         """
-        if len(z) <= min(WHOLE, self.capacity):
-            if self._whole is None:
-                self._whole = box.Q.block(np.arange(len(z)))
-            whole = Subproblem(self._whole, v, z, box.lo, box.hi, box.members)
+        if len(z) <= min(WHOLE_ROUGH if rough else WHOLE, self.capacity):
+            if rough not in self._whole:
+                self._whole = {rough: box.Q.for_search(rough=rough, megabytes=0).block(np.arange(len(z)))}
+            whole = Subproblem(self._whole[rough], v, z, box.lo, box.hi, box.members)
             z[:] = whole.solve(tol, self.budget, polish=polish)
             return
 

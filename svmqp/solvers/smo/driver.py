@@ -13,7 +13,7 @@ from svmqp.solvers.smo.low_rank import low_rank_start
 from svmqp.solvers.smo.newton import newton_move
 from svmqp.solvers.smo.step import largest, violations
 
-EASY = 30  # a problem is easy while a multiplier at its cap moves f by at most this many units
+EASY = 300  # a problem is easy while a multiplier at its cap moves f by at most this many units
 GROWTH = 4
 MAX_RANK = 1000
 
@@ -31,7 +31,7 @@ def minimise(
     stiff = stiffness > GROWTH
     # With no caps there is no long way to creep, so a small problem needs no help.
     if start is None and (n > WHOLE or stiffness < math.inf):
-        if box.Q.rank <= min(MAX_RANK, n / 2) and n * max(stiffness, 1) > 300:
+        if box.Q.rank <= min(MAX_RANK, n / 2) and n * max(10 * stiffness, 1) > 300:
             start = low_rank_start(box, tol, unit, budget)
         elif stiff:
             start = _continuation(box, solver, easy_cap, max(tol, unit / 20))
@@ -48,7 +48,7 @@ def minimise(
         if violation <= enough or budget.exhausted:
             break
         # Single precision is enough for the first digits. The next attempt checks them in double precision.
-        rough = attempt == 0 and not stiff and n > 1000 and box.Q.rank == math.inf
+        rough = attempt == 0 and not stiff and n > WHOLE and box.Q.rank == math.inf
         aim = max(0.9 * tol, rounding / 16, 9e-4 * unit * rough)
         solver.run(box, z, v, aim, rough=rough, stiff=stiff, polish=aim < 1e-7 * unit)
         z = box.feasible(z)
@@ -60,7 +60,7 @@ def _continuation(box: BoxQP, solver: Decomposition, cap: float, tol: float) -> 
 
     Otherwise each variable that ends at its cap would creep there in steps far smaller than C.
     """
-    top, z = box.caps.max(), None
+    top, z = box.typical_cap, None
     while True:
         if top < math.inf:
             cap = top / GROWTH ** math.ceil(math.log(top / cap, GROWTH) - 1e-9)
