@@ -60,7 +60,8 @@ def race(case, with_onedal):
     )
     row = {"data": case.name + ", LIBSVM unfinished" * fitted.fit_status_, "rows": f"{len(case.y):,}"}
     row |= {"LIBSVM, s": libsvm, "svmqp, s": seconds, "svmqp, ×": libsvm / seconds}
-    row |= {"oneDAL, ×": libsvm / theirs for theirs, _ in onedal}
+    if onedal:
+        row["oneDAL, ×"] = libsvm / onedal[0][0]
     if with_onedal:
         new = case.X[:5000]
         (theirs, _), (mine, _) = best_times(lambda: fitted.predict(new), lambda: solution.predict(new))
