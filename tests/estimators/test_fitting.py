@@ -47,7 +47,9 @@ def test_a_failed_certificate_names_the_users_row():
     X, y = wave(100)
     model = SVR(max_iter=100, C=100).fit(X, y)
     failure = next(c for c in model.certificate_.failures if c.formula == "(C − αᵢ) ξᵢ = 0")
-    assert failure.worst == np.argmax(model.predict(X) - y)  # no α is near C, so the largest ξ is worst
+    excess = model.predict(X) - y
+    excess[model.support_[model.dual_coef_[0] < -99]] = 0  # only an α at C may have slack
+    assert failure.worst == np.argmax(excess)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
