@@ -73,7 +73,7 @@ class Solution(Report):
     cases: Array
     values: dict[str, Any]
     method: str = ""
-    route: str = ""
+    route: str = "the given multipliers"
     steps: int = 0
     trace: Any = None
 

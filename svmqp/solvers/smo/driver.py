@@ -41,11 +41,10 @@ def minimise(
     for attempt in range(12):
         v = -box.gradient(z)
         violation, rounding = largest(*violations(v, z, box.lo, box.hi, box.members)), box.rounding(z)
-        # Near the rounding, try twice for a smaller violation. Far above it, floats can do no better.
-        enough = (
-            max(tol, rounding / 4) if attempt < 2 else max(tol, rounding) if rounding < unit else math.inf
-        )
-        if violation <= enough or budget.exhausted:
+        # Try twice to get well below the rounding. Then settle for it, or give up if it swamps the gradient.
+        if violation <= max(tol, rounding / 4) or budget.exhausted:
+            break
+        if attempt >= 2 and (violation <= rounding or rounding >= unit):
             break
         # Single precision is enough for the first digits. The next attempt checks them in double precision.
         rough = attempt == 0 and not stiff and n > WHOLE and box.Q.rank == math.inf
