@@ -149,7 +149,7 @@ def test_another_encoding_can_be_named(saved):
         ("@relation r\n@data\n{}\n", "declares no columns"),
         (bytes(range(256)), "neither text"),
         (b"PK\x03\x04broken", "not a readable xlsx"),
-        (gzip.compress(b"1,2\n" * 99)[:-9], "damaged gzip"),
+        (gzip.compress(b"1,2\n" * 99, mtime=0)[:-9], "damaged gzip"),
         ("@relation r\n@attribute x real\n@data\n1,2\n", "line 4"),
         ("@relation r\n@attribute x real\n@data\n{3 1}\n", "line 4"),
     ],
@@ -169,7 +169,7 @@ def test_limits_apply_after_unpacking(saved, monkeypatch):
     monkeypatch.setattr(source, "MAX_BYTES", 10_000)
     monkeypatch.setattr(source, "MAX_CELLS", 100)
     with pytest.raises(InputError, match="MB, the limit"):
-        read_table(saved(gzip.compress(b"1,2\n" * 3000)))
+        read_table(saved(gzip.compress(b"1,2\n" * 3000, mtime=0)))
     monkeypatch.setattr(source, "MAX_LINES", 60)
     with pytest.raises(InputError, match="more than 60 lines"):
         read_table(saved("1\r" * 61))
