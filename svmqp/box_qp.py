@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmqp.arrays import EPSILON, Array, Number, like
+from svmqp.arrays import EPSILON, Array, Number, is_exact, like
 from svmqp.hessian import Hessian
 
 
@@ -74,7 +74,7 @@ class BoxQP:
             limit = self.hi if missing > 0 else self.lo
             at_bound = (z == self.lo) | (z == self.hi)
             order = np.r_[np.flatnonzero(members & ~at_bound), np.flatnonzero(members & at_bound)]
-            dust = 0 if z.dtype == object else 4 * EPSILON * (np.abs(z).sum() + abs(total))
+            dust = 0 if is_exact(z) else 4 * EPSILON * (np.abs(z).sum() + abs(total))
             for t in order[z[order] != limit[order]]:
                 if abs(missing) <= dust:
                     break

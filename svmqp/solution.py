@@ -11,7 +11,7 @@ from svmqp.certificate import Certificate
 from svmqp.kernels import Precomputed
 from svmqp.predictor import Predictor
 from svmqp.problem import Problem
-from svmqp.tables import Report, Table, show
+from svmqp.tables import Report, Table, abridged, show
 
 SYMBOLS = {"b": "b", "radius_squared": "R²", "rho": "ρ", "epsilon": "ε"}
 
@@ -118,9 +118,7 @@ class Solution(Report):
         rows = [("objective", show(self.objective))]
         vector = self.values.get(self.problem.vector)
         if vector is not None:
-            rows.append(
-                (self.problem.vector, f"({', '.join(map(show, vector[:6]))}{', …' * (len(vector) > 6)})")
-            )
+            rows.append((self.problem.vector, abridged(vector, 6)))
         for name in self.problem.offsets:
             low, high = interval = self.values[f"{name}_interval"]
             rows.append(

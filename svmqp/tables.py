@@ -2,7 +2,7 @@
 
 import html
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -24,6 +24,15 @@ def brief(value: Any, digits: int = 3) -> str:
     """A number inside a sentence: a short fraction in full, and anything else to a few digits."""
     short = isinstance(value, Fraction) and abs(value.numerator) + value.denominator < 10**4
     return str(value) if short else f"{float(value) + 0.0:.{digits}g}"
+
+
+def abridged(vector: Any, most: int, write: Callable[[Any], str] = show) -> str:
+    """A vector's first entries, in brackets.
+
+    >>> abridged([1, 2, 3], 2)
+    '(1, 2, …)'
+    """
+    return f"({', '.join(map(write, vector[:most]))}{', …' * (len(vector) > most)})"
 
 
 class Report(ABC):

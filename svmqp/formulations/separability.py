@@ -57,7 +57,7 @@ def _common_point(space: FeatureSpace, y: Array) -> Array | None:
     from scipy.optimize import nnls
 
     Phi = dense(Phi) - Phi.mean(axis=0)
-    if Phi.shape[1] and space.explicit is not None:
+    if space.explicit is not None:
         Phi = Phi / np.maximum(np.abs(Phi).max(axis=0), 1e-300)  # separability does not depend on units
     else:
         Phi = Phi / (np.abs(Phi).max() or 1.0)

@@ -9,6 +9,7 @@ from svmqp import inputs
 from svmqp.arrays import EPSILON, Array
 from svmqp.errors import InputError
 from svmqp.kernels.base import as_kernel
+from svmqp.tables import abridged
 
 MAX_TESTED_ROWS = 12_000
 
@@ -83,8 +84,8 @@ def check_gram(K: Array, *, zero_sum: bool = False) -> MercerCheck:
     v[:rows] = scipy.linalg.eigh(shifted[:rows, :rows], subset_by_index=[0, 0])[1][:, 0]
     v -= v.mean() * zero_sum
     v /= np.linalg.norm(v) * np.sign(v[np.abs(v).argmax()])
-    shown = ", ".join(f"{entry:.3g}" for entry in v[:8]) + ", …" * (m > 8)
-    message = f"The Gram matrix is not positive semidefinite: vᵀKv = {v @ K @ v:.3g} for v = ({shown})."
+    shown = abridged(v, 8, "{:.3g}".format)
+    message = f"The Gram matrix is not positive semidefinite: vᵀKv = {v @ K @ v:.3g} for v = {shown}."
     return MercerCheck(False, message, witness=v)
 
 

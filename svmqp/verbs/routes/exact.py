@@ -15,7 +15,7 @@ from svmqp.solvers.exact.active_set import ActiveSet
 from svmqp.solvers.exact.definite import negative_direction
 from svmqp.solvers.exact.polytope import UnboundedError
 from svmqp.solvers.exact.tableau import digits, require_short
-from svmqp.tables import brief
+from svmqp.tables import abridged, brief
 from svmqp.verbs.routes import Attempt
 
 MAX_ROWS = 300
@@ -75,9 +75,9 @@ def _convex_gram(problem: Problem) -> Array:
     v = negative_direction(K, zero_sum=space.shift_invariant)
     if v is not None:
         v = v / Fraction(np.abs(v).max())
-        shown = ", ".join(map(brief, v[:8])) + ", …" * (len(v) > 8)
+        shown = abridged(v, 8, brief)
         raise KernelError(
-            f"The Gram matrix is not positive semidefinite: vᵀKv = {brief(v @ K @ v)} for v = ({shown}). "
+            f"The Gram matrix is not positive semidefinite: vᵀKv = {brief(v @ K @ v)} for v = {shown}. "
             f"So no feature space has these inner products, and no optimum can be proved. {advice}",
             v,
         )
